@@ -1,0 +1,1 @@
+"""Typed tables, and everything that reads, makes, stores or writes them."""

@@ -1,0 +1,80 @@
+"""Writing tables for spreadsheets, so that users' text stays text and a failed write loses nothing."""
+
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pandas as pd
+
+from socialink.errors import InputError
+from socialink.progress import SILENT, Progress
+
+XLSX_ROWS = 1_048_575
+_ROWS_AT_A_TIME = 10_000
+_FORMULA = re.compile(r"[\t\r]|\s*[=@]|\s*[+-](?!\d*\.?\d*$)")
+
+
+@contextmanager
+def replacing(path: str | Path) -> Iterator[Path]:
+    """Yield an owner-only file to write. It takes the place of `path` only once it is whole and on disk."""
+    path = Path(path)
+    try:
+        if path.exists() and not path.is_file() and not path.is_dir():
+            yield path  # A pipe or a device cannot be replaced.
+            return
+        target = path.resolve()
+        handle, name = tempfile.mkstemp(dir=target.parent, prefix=".socialink-", suffix=path.suffix)
+        os.close(handle)
+        partial = Path(name)
+        try:
+            yield partial
+            with partial.open("rb+") as written:
+                os.fsync(written.fileno())
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
+
+
+def _as_text(value: object) -> object:
+    """A leading apostrophe stops a spreadsheet from running a cell as a formula."""
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def _write_csv(table: pd.DataFrame, path: Path, progress: Progress) -> None:
+    text_columns = [position for position, dtype in enumerate(table.dtypes) if dtype.kind == "O"]
+    table = table.rename(columns=_as_text)
+    for position in text_columns:
+        table.isetitem(position, table.iloc[:, position].map(_as_text, na_action="ignore"))
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        for start in range(0, max(len(table), 1), _ROWS_AT_A_TIME):
+            progress.report("Writing the table", start / max(len(table), 1))
+            rows = table.iloc[start : start + _ROWS_AT_A_TIME]
+            rows.to_csv(file, index=False, header=start == 0, float_format="%.12g", lineterminator="\n")
+
+
+def _write_xlsx(table: pd.DataFrame, path: Path) -> None:
+    if len(table) > XLSX_ROWS:
+        raise InputError(
+            f"A workbook holds {XLSX_ROWS:,} rows and this table has {len(table):,}. Save it as CSV."
+        )
+    # In memory, so that no copy of the table is left in the system's temporary folder.
+    options = {"strings_to_formulas": False, "strings_to_urls": False, "in_memory": True}
+    with pd.ExcelWriter(path, engine="xlsxwriter", engine_kwargs={"options": options}) as workbook:
+        sheet = workbook.book.add_worksheet("Sheet1")
+        # `strings_to_formulas` does not cover array formulas such as {=A1}.
+        sheet.add_write_handler(str, lambda _, *cell: sheet.write_string(*cell) if cell[2] else None)
+        table.to_excel(workbook, index=False, freeze_panes=(1, 0))
+
+
+def write_table(table: pd.DataFrame, path: str | Path, progress: Progress = SILENT) -> None:
+    """Write the columns of `table` as xlsx if `path` ends so, else as UTF-8 CSV with a byte-order mark."""
+    with replacing(path) as partial:
+        if Path(path).suffix.lower() == ".xlsx":
+            _write_xlsx(table, partial)
+        else:
+            _write_csv(table, partial, progress)

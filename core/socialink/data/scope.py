@@ -1,0 +1,38 @@
+"""Which days are analysed, and which students are shown."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from socialink.errors import InputError
+from socialink.parameters import Parameters, parameter
+
+
+def parse_day(text: str) -> date | None:
+    try:
+        return date.fromisoformat(text) if text else None
+    except ValueError:
+        raise InputError(f"{text!r} is not a date. Write it as year-month-day, like 2025-03-31.") from None
+
+
+@dataclass(frozen=True)
+class Scope(Parameters):
+    """Dates change the data. Class and student change only the view: chance still comes from everyone."""
+
+    key = "scope"
+    title = "Filters"
+
+    first_day: str = parameter(
+        "", "From", "The first day to use, like 2025-03-01.", option="--from", hidden=True
+    )
+    last_day: str = parameter("", "To", "The last day to use, like 2025-06-30.", option="--to", hidden=True)
+    school_class: str = parameter("", "Class", "Show only this class.", option="--class", hidden=True)
+    student: str = parameter("", "Student", "The student to highlight.", hidden=True)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        first, last = self.days()
+        if first and last and first > last:
+            raise InputError(f"The first day ({first}) is after the last day ({last}).")
+
+    def days(self) -> tuple[date | None, date | None]:
+        return parse_day(self.first_day), parse_day(self.last_day)

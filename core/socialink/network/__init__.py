@@ -1,0 +1,1 @@
+"""The graph of ties: groups, bridges and layout."""

@@ -1,0 +1,28 @@
+"""The parameters of the graph of ties."""
+
+from dataclasses import dataclass
+
+from socialink.parameters import Parameters, parameter
+
+
+@dataclass(frozen=True)
+class NetworkParameters(Parameters):
+    key = "network"
+    title = "Network"
+
+    threshold: float = parameter(
+        0.0,
+        "Weakest tie to use",
+        "Weaker ties are left out of groups and graphs. At 0 it is automatic: all clear ties, or for "
+        "methods with no test of chance, the strongest pairs, two for each student.",
+        step=0.01,
+    )
+    resolution: float = parameter(
+        1.0,
+        "Group resolution",
+        "Higher values give more, smaller groups.",
+        low=0.01,
+        high=100,
+        step=0.25,
+        advanced=True,
+    )

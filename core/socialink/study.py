@@ -1,0 +1,135 @@
+"""One school's data with one choice of settings: the entry point that the window, commands and report share."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from datetime import date
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+import pandas as pd
+
+from socialink.data.combine import concatenate
+from socialink.data.dataset import Dataset
+from socialink.data.scope import Scope
+from socialink.data.tables import CheckIns, Contacts, Table
+from socialink.errors import InputError, MissingData
+from socialink.network.parameters import NetworkParameters
+from socialink.parameters import Group, Parameters, Settings
+from socialink.progress import Progress, Result, StageCache
+from socialink.ties.parameters import TieParameters
+from socialink.ties.result import Ties
+
+# Analyses are imported where they are used, so that a command loads only what it runs.
+if TYPE_CHECKING:
+    from socialink.network.graph import Network
+    from socialink.network.groups import Groups
+    from socialink.wifi.cleaning import Stays
+
+
+def _period(data: Dataset, first: date | None, last: date | None, progress: Progress) -> Dataset:
+    period = data.between(first, last)
+    if data.span() and not period.span():
+        raise InputError("There are no records between the chosen dates.")
+    return period
+
+
+def _joined(*tables: Table, progress: Progress) -> Table:
+    return concatenate(tables)
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Runs analyses on demand and remembers their stages, so a change repeats only what it affects."""
+
+    data: Dataset
+    settings: Settings = field(default_factory=Settings)
+    progress: Progress = field(default_factory=lambda: Progress(cache=StageCache()))
+
+    def using(self, *groups: Parameters) -> Self:
+        """The same data and remembered stages, with these groups of parameters replaced."""
+        return replace(self, settings=self.settings.using(*groups))
+
+    def get(self, group: type[Group]) -> Group:
+        return self.settings.get(group)
+
+    def run(self, stage: Callable[..., Result], *arguments: Hashable, keep: int = 2) -> Result:
+        return self.progress.reuse(stage, *arguments, keep=keep)
+
+    def period(self) -> Dataset:
+        """The data within the date filter."""
+        return self.run(_period, self.data, *self.get(Scope).days(), keep=3)
+
+    def stays(self) -> "Stays":
+        """The cleaned Wi-Fi log."""
+        from socialink.wifi.cleaning import clean_stays
+        from socialink.wifi.parameters import CleaningParameters
+
+        data = self.period()
+        if data.wifi is None:
+            raise MissingData("This needs a Wi-Fi log: student or device, start time and access point.")
+        return self.run(clean_stays, data.wifi, data.places, self.get(CleaningParameters))
+
+    def checkins(self) -> CheckIns:
+        """Card check-ins, together with the start of each Wi-Fi stay."""
+        data = self.period()
+        if data.wifi is None:
+            if data.checkins is None:
+                raise MissingData("This needs a card or Wi-Fi log: student, time and place.")
+            return data.checkins
+        from socialink.wifi.cleaning import stays_as_checkins
+
+        arrivals = self.run(stays_as_checkins, self.stays())
+        return arrivals if data.checkins is None else self.run(_joined, data.checkins, arrivals)
+
+    def log(self) -> CheckIns | Contacts:
+        """What ties are found in: check-ins if there are any, else face-to-face contacts."""
+        data = self.period()
+        if data.checkins is None and data.wifi is None and data.contacts is not None:
+            return data.contacts
+        return self.checkins()
+
+    def ties(self) -> Ties:
+        parameters = self.get(TieParameters)
+        if parameters.method == "masts":
+            from socialink.wifi.closeness import masts_ties
+            from socialink.wifi.parameters import ClosenessParameters
+
+            closeness = self.get(ClosenessParameters)
+            return self.run(masts_ties, self.stays(), closeness, self.data.survey, parameters.all_pairs)
+        from socialink.ties.methods import find_ties
+
+        return self.run(find_ties, self.log(), parameters, self.data.students)
+
+    def network(self) -> "Network":
+        """The clear ties, or for a method with no test, the ties above the threshold."""
+        from socialink.network.graph import build_network
+
+        return self.run(build_network, self.ties(), self.data.students, self.get(NetworkParameters).threshold)
+
+    def groups(self) -> "Groups":
+        from socialink.network.groups import find_groups
+
+        return self.run(find_groups, self.network(), self.get(NetworkParameters).resolution)
+
+    def betweenness(self) -> pd.Series:
+        from socialink.network.betweenness import betweenness
+
+        return self.run(betweenness, self.network())
+
+    def attribute(self, column: str, students: pd.Index) -> pd.Series:
+        """A column of the student list for each of `students`; empty where it is not known."""
+        if self.data.students is None or column not in self.data.students:
+            return pd.Series(None, index=students, dtype="str")
+        return self.data.students.lookup(column, students)
+
+    def shown(self, students: pd.Index) -> np.ndarray:
+        """Which of `students` pass the class filter."""
+        chosen = self.get(Scope).school_class
+        if not chosen:
+            return np.ones(len(students), bool)
+        listed = self.data.students
+        if listed is None or "class" not in listed:
+            raise MissingData("Showing one class needs a student list with a class column.")
+        if chosen not in listed.names("class"):
+            raise InputError(f"The student list has no class {chosen!r}.")
+        return (self.attribute("class", students) == chosen).to_numpy()

@@ -1,0 +1,1 @@
+"""Scoring how much time each pair of students spends together."""

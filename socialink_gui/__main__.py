@@ -1,0 +1,5 @@
+import sys
+
+from socialink_gui.cli import main
+
+sys.exit(main())
