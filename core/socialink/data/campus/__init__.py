@@ -1,0 +1,1 @@
+"""A seeded, simulated campus whose true friendships are known."""
