@@ -1,0 +1,1 @@
+"""Wi-Fi logs: cleaning, closeness by MA-STS, and relationship types."""

@@ -1,0 +1,61 @@
+"""A cleaned Wi-Fi log."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from socialink.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Stays:
+    """Where each student was. A student's stays never overlap, and no two of them start together.
+
+    `frame` is sorted by student and start. It has the categoricals `student` and `place`, the true instants
+    `start` and `end`, and `local`, the wall clock at the start; all are whole seconds since 1970.
+    `place_types` gives the type of each of `places`, empty if unknown. `removed` has a row for each
+    cleaning rule: `rule`, the `records` that it removed, and the `count` of `unit` that they came from.
+    """
+
+    frame: pd.DataFrame
+    place_types: pd.Series
+    removed: pd.DataFrame
+    records: int
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    @property
+    def students(self) -> pd.Index:
+        return self.frame["student"].cat.categories
+
+    @property
+    def places(self) -> pd.Index:
+        return self.frame["place"].cat.categories
+
+    def column(self, name: str) -> np.ndarray:
+        """A column as numbers; for `student` and `place`, positions in `students` and `places`."""
+        column = self.frame[name]
+        return (column.cat.codes if name in ("student", "place") else column).to_numpy()
+
+    @cached_property
+    def first_row(self) -> np.ndarray:
+        """Student `s` has the rows from `first_row[s]` up to `first_row[s + 1]`."""
+        return np.searchsorted(self.column("student"), np.arange(len(self.students) + 1))
+
+    def position(self, student: str) -> int:
+        if student not in self.students:
+            raise InputError(f"Student {student} has no stays in the cleaned Wi-Fi log.")
+        return self.students.get_loc(student)
+
+    def timeline(self) -> pd.DataFrame:
+        """The stays for reading: `student`, `place`, `type`, local `start` and `end`, and `minutes`."""
+        seconds = self.frame["end"] - self.frame["start"]
+        return self.frame[["student", "place"]].assign(
+            type=self.place_types.array.take(self.column("place")),
+            start=self.frame["local"].astype("datetime64[s]"),
+            end=(self.frame["local"] + seconds).astype("datetime64[s]"),
+            minutes=seconds / 60,
+        )
