@@ -1,0 +1,1 @@
+"""Schoolyard sensors: proximity in time and space, clusters, and maps."""
