@@ -53,7 +53,7 @@ class TieParameters(Parameters):
         "Near 0, only the number of different places and times counts. Higher also counts how often.",
         high=0.999,
         step=0.05,
-        when=_SEBA,
+        when=("method", ("seba", "ebm")),
     )
     p: float = parameter(
         15.0,

@@ -1,0 +1,179 @@
+"""Keeping the strongest pairs of a sweep without holding them all."""
+
+import threading
+
+import numpy as np
+import pandas as pd
+from numba import njit
+
+from socialink.errors import InputError
+from socialink.ties.result import Ties
+
+PER_STUDENT = 10
+OVERALL = 10_000
+MAX_ALL_PAIRS = 100_000_000
+
+# Arrays of equal length with one entry per pair; `a` and `b` (int32) are always there.
+Pairs = dict[str, np.ndarray]
+# Ids of students whose pairs with each other are all wanted, such as those who answered a survey.
+Among = tuple[str, ...]
+# A student's floor is sampled when this many of their pairs have been kept, and once more at the end.
+_STEPS_AT = (1.0, 1.3, 1.8, 2.6, 4.0)
+
+
+def take(pairs: Pairs, rows: np.ndarray) -> Pairs:
+    return {name: values[rows] for name, values in pairs.items()}
+
+
+def join(batches: list[Pairs]) -> Pairs:
+    return {name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]}
+
+
+def ranking(pairs: Pairs, *scores: str) -> np.ndarray:
+    """Rows from the highest first score down. Equals go by the later scores, then by the students' ids."""
+    order = np.argsort(-pairs[scores[0]])
+    ranked = pairs[scores[0]][order]
+    equal = ranked[1:] == ranked[:-1]
+    tied = np.flatnonzero(np.append(equal, False) | np.append(False, equal)) if equal.any() else order[:0]
+    rows = order[tied]
+    keys = [pairs["a"][rows].astype(np.int64) << 32 | pairs["b"][rows]]
+    order[tied] = rows[np.lexsort(keys + [-pairs[score][rows] for score in scores[::-1]])]
+    return order
+
+
+@njit(nogil=True, cache=True)
+def _skyband(
+    a: np.ndarray, b: np.ndarray, x: np.ndarray, y: np.ndarray, students: int, each: int, overall: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Of ranked pairs, those that too few earlier ones match on `y`; and floors to turn away later pairs.
+
+    A floor (x, y, pair) says that enough pairs rank at or above it on both scores. The last row is everyone's.
+    """
+    keep = np.zeros(len(a), np.bool_)
+    steps = len(_STEPS_AT)
+    floors = np.full((steps + 1, students + 1, 3), -np.inf)
+    # One min-heap of the best y so far for each student, then one for everyone.
+    heaps = np.full(students * each + overall, -np.inf)
+    kept = np.zeros(students + 1, np.int64)
+    for row in range(len(a)):
+        for owner in (np.int64(a[row]), np.int64(b[row]), students):
+            base, size = owner * each, overall if owner == students else each
+            if y[row] <= heaps[base]:
+                continue
+            keep[row] = True
+            at = 0
+            while 2 * at + 1 < size:
+                child = 2 * at + 1
+                child += child + 1 < size and heaps[base + child + 1] < heaps[base + child]
+                if heaps[base + child] >= y[row]:
+                    break
+                heaps[base + at] = heaps[base + child]
+                at = child
+            heaps[base + at] = y[row]
+            kept[owner] += 1
+            for step in range(steps + 1):
+                if step == steps or kept[owner] <= _STEPS_AT[step] * size:
+                    floors[step, owner, 0], floors[step, owner, 1] = x[row], heaps[base]
+                    floors[step, owner, 2] = a[row] * float(students) + b[row]
+    return keep, floors
+
+
+@njit(nogil=True, cache=True)
+def _above(a: np.ndarray, b: np.ndarray, x: np.ndarray, y: np.ndarray, floors: np.ndarray) -> np.ndarray:
+    above = np.zeros(len(a), np.bool_)
+    students = floors.shape[1] - 1
+    for row in range(len(a)):
+        for owner in (np.int64(a[row]), np.int64(b[row]), students):
+            for step in range(len(floors)):
+                low_x, low_y = floors[step, owner, 0], floors[step, owner, 1]
+                if (x[row] <= low_x) & (y[row] <= low_y) and (
+                    x[row] < low_x
+                    or y[row] < low_y
+                    or a[row] * float(students) + b[row] > floors[step, owner, 2]
+                ):
+                    break
+            else:
+                above[row] = True
+                break
+    return above
+
+
+class Shortlist:
+    """Collects scored pairs from many threads and keeps each student's 10 best and the 10,000 best overall.
+
+    With two `scores`, it keeps every pair that is among those best for some non-negative mix of the two:
+    the pairs that too few others beat on both. It also keeps pairs whose `always` column is true, and pairs
+    with both ids in `among`. The result does not depend on the order of the offers.
+    """
+
+    def __init__(
+        self, students: pd.Index, *scores: str, everything: bool = False, always: str = "", among: Among = ()
+    ) -> None:
+        self._students, self._scores = len(students), scores
+        self._everything, self._always = everything, always
+        self._among = students.isin(among) if len(among) else None
+        self._floors = np.full((1, len(students) + 1, 3), -np.inf)
+        self._batches: list[Pairs] = []
+        self._held = self._after_pruning = 0
+        self._lock = threading.Lock()
+
+    def _points(self, pairs: Pairs) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+        x, y = (pairs[self._scores[end]].astype(np.float64, copy=False) for end in (0, -1))
+        return pairs["a"], pairs["b"], x, y
+
+    def _wanted(self, pairs: Pairs) -> np.ndarray:
+        wanted = pairs[self._always] if self._always else np.zeros(len(pairs["a"]), bool)
+        return wanted if self._among is None else wanted | self._among[pairs["a"]] & self._among[pairs["b"]]
+
+    def has_room_for(self, pairs: Pairs) -> np.ndarray:
+        """Which pairs could still be kept with these scores."""
+        if self._everything:
+            return np.ones(len(pairs["a"]), bool)
+        return _above(*self._points(pairs), self._floors) | self._wanted(pairs)
+
+    def offer(self, pairs: Pairs) -> None:
+        """Add pairs, each of which is offered only once. Scores must be finite."""
+        pairs = take(pairs, np.flatnonzero(self.has_room_for(pairs)))
+        with self._lock:
+            self._batches.append(pairs)
+            self._held += len(pairs["a"])
+            if self._everything and self._held > MAX_ALL_PAIRS:
+                raise InputError(
+                    f"More than {MAX_ALL_PAIRS:,} pairs met, too many to list. "
+                    "Keep only the strongest, or choose a shorter meeting window or fewer days."
+                )
+            if not self._everything and self._held > 2 * self._after_pruning + 5 * OVERALL:
+                self._prune()
+
+    def _prune(self) -> None:
+        pairs = join(self._batches)
+        self._batches.clear()
+        order = ranking(pairs, *self._scores)
+        if not self._everything:
+            points = (values[order] for values in self._points(pairs))
+            keep, self._floors = _skyband(*points, self._students, PER_STUDENT, OVERALL)
+            order = order[keep | self._wanted(pairs)[order]]
+        self._batches.append({name: pairs.pop(name)[order] for name in list(pairs)})
+        self._held = self._after_pruning = len(order)
+
+    def pairs(self, ranked: bool = True) -> Pairs:
+        """What was kept, best first if `ranked`. At least one offer, which may be empty, must have been made."""
+        if self._everything and not ranked:
+            return join(self._batches)
+        self._prune()
+        return self._batches[0]
+
+
+def strongest(pairs: Pairs, students: pd.Index, *scores: str, among: Among = ()) -> Pairs:
+    """Each student's 10 best pairs and the 10,000 best overall, ranked by `scores`."""
+    order = ranking(pairs, *scores)
+    shortlist = Shortlist(students, "rank", among=among)
+    shortlist.offer({"a": pairs["a"][order], "b": pairs["b"][order], "rank": -np.arange(len(order))})
+    return take(pairs, order[-shortlist.pairs()["rank"]])
+
+
+def as_ties(method: str, students: pd.Index, pairs: Pairs, *columns: str) -> Ties:
+    """Ranked pairs as a result with `strength`, `meetings` and the method's own `columns`."""
+    ends = {f"student_{end}": pd.Categorical.from_codes(pairs[end], students, validate=False) for end in "ab"}
+    values = {name: pairs[name] for name in ("strength", "meetings", *columns)}
+    return Ties(method, students, pd.DataFrame(ends | values, copy=False))
