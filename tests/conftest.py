@@ -1,4 +1,5 @@
 import os
+import threading
 from pathlib import Path
 
 import pytest
@@ -31,3 +32,14 @@ def user_folder(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("user")
     monkeypatch.setenv("SOCIALINK_HOME", str(folder))
     return folder
+
+
+@pytest.fixture
+def window(qtbot):
+    """The real main window, on its start page. It must leave no thread behind."""
+    from tests.driving import closed, opened_window
+
+    window = opened_window()
+    yield window
+    closed(window)
+    assert not [thread.name for thread in threading.enumerate() if thread.name.startswith("socialink")]

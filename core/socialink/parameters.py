@@ -26,6 +26,8 @@ class Declaration:
     option: str = ""
     # The name of a sibling and the values of it under which this parameter matters.
     when: tuple[str, tuple[Any, ...]] | None = None
+    # Shown with a slider from `low` to `high`, for values that redraw at once.
+    slider: bool = False
     # Folded under "More settings" in the side panel.
     advanced: bool = False
     # Set by clicking or dragging, or from the top bar: no control in the side panel.

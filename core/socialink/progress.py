@@ -55,7 +55,7 @@ class Progress:
         cache: StageCache | None = None,
     ) -> None:
         self._on_update = on_update
-        self._cache = cache
+        self.cache = cache
         self._cancelled = threading.Event()
 
     @property
@@ -100,9 +100,9 @@ class Progress:
     def reuse(self, stage: Callable[..., Result], *arguments: Hashable, keep: int = 2) -> Result:
         """Return `stage(*arguments, progress=self)`, from the cache if it has run on the same arguments."""
         self.check()
-        if self._cache is None:
+        if self.cache is None:
             return stage(*arguments, progress=self)
-        return self._cache.fetch(stage, arguments, lambda: stage(*arguments, progress=self), keep)
+        return self.cache.fetch(stage, arguments, lambda: stage(*arguments, progress=self), keep)
 
     def with_cache(self, cache: StageCache | None) -> "Progress":
         """The same hook with another cache, for side runs that should not push out the main results."""

@@ -1,4 +1,4 @@
-"""One school's data with one choice of settings: the entry point that the window, commands and report share."""
+"""One school's data with one choice of settings: what the window, commands and report all run on."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
@@ -48,6 +48,10 @@ class Study:
     def using(self, *groups: Parameters) -> Self:
         """The same data and remembered stages, with these groups of parameters replaced."""
         return replace(self, settings=self.settings.using(*groups))
+
+    def watched(self, progress: Progress) -> Self:
+        """The same study, reporting to `progress` and stopping when that is cancelled."""
+        return replace(self, progress=progress.with_cache(self.progress.cache))
 
     def get(self, group: type[Group]) -> Group:
         return self.settings.get(group)
@@ -133,3 +137,12 @@ class Study:
         if chosen not in listed.names("class"):
             raise InputError(f"The student list has no class {chosen!r}.")
         return (self.attribute("class", students) == chosen).to_numpy()
+
+    def labels(self, students: pd.Index) -> list[str]:
+        """What to call `students`. A class or student report numbers the others, in the order given."""
+        scope = self.get(Scope)
+        if not scope.mask_others:
+            return list(students)
+        named = students == scope.student if scope.student else self.shown(students)
+        numbers = np.cumsum(~named)
+        return [id_ if keep else f"Other {n}" for id_, keep, n in zip(students, named, numbers, strict=True)]

@@ -27,6 +27,9 @@ class Scope(Parameters):
     last_day: str = parameter("", "To", "The last day to use, like 2025-06-30.", option="--to", hidden=True)
     school_class: str = parameter("", "Class", "Show only this class.", option="--class", hidden=True)
     student: str = parameter("", "Student", "The student to highlight.", hidden=True)
+    mask_others: bool = parameter(
+        False, "Hide other ids", "Name nobody outside the chosen student or class.", hidden=True
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

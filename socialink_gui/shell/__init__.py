@@ -1,0 +1,1 @@
+"""The frame around the pages: state, background jobs, panels and menus."""
