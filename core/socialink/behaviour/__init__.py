@@ -1,0 +1,1 @@
+"""Behaviour indicators, effort groups, the canteen forecast and grade prediction."""

@@ -1,0 +1,128 @@
+"""Effort groups: students with similar study habits and results, found by k-means."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.stats import norm
+from sklearn.cluster import KMeans
+from sklearn.metrics import adjusted_rand_score
+
+from socialink.behaviour.indicators import Indicators, latest_grade
+from socialink.behaviour.model.blend import content_order, map_single_threaded
+from socialink.behaviour.parameters import EffortParameters
+from socialink.behaviour.vocabulary import GRADE, RANK
+from socialink.errors import InputError
+from socialink.progress import SILENT, Progress
+
+FEWEST_DAYS = 5
+_STUDENTS_PER_GROUP = 5
+_STARTS = 10
+# In standard deviations: how far a group must stand out for its description to say so.
+_MARKED = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class EffortGroups:
+    """`group` numbers each student's group from 1, most records of study first; 0 is too little data.
+
+    `profiles` is group × indicator, in standard deviations from everyone's middle, and `medians` the same
+    in the indicator's own unit. `agreement` is the mean adjusted Rand index of the other random starts.
+    """
+
+    group: pd.Series
+    descriptions: pd.Series
+    profiles: pd.DataFrame
+    medians: pd.DataFrame
+    agreement: float
+
+    def summary(self, shown: np.ndarray | None = None) -> pd.DataFrame:
+        """Each group's description, size and share among the `shown` students."""
+        group = self.group if shown is None else self.group[shown]
+        sizes = group.value_counts().reindex(self.descriptions.index, fill_value=0)
+        table = pd.DataFrame(
+            {"description": self.descriptions, "students": sizes, "share": sizes / max(len(group), 1)}
+        )
+        return table.rename_axis("group").reset_index()
+
+    def caution(self) -> str:
+        ungrouped = int((self.group == 0).sum())
+        parts = ["Groups describe records, not how hard anyone works: study at home leaves no record."]
+        if self.agreement < 0.8:
+            parts.append("These groups shade into each other, so a student near a border could be in either.")
+        if ungrouped:
+            parts.append(f"{ungrouped:,} of {len(self.group):,} students have too little data to be grouped.")
+        return " ".join(parts)
+
+
+def _wordings(indicators: Indicators) -> dict[str, tuple[str, str]]:
+    """The indicators that shape the groups, each with its words for low and for high."""
+    wordings, grade = {}, latest_grade(indicators.listed)
+    for name, about in indicators.about.items():
+        if about.low:
+            wordings[name] = about.low, about.high
+        elif name == grade and RANK(name):
+            wordings[name] = f"{name} nearer to 1", f"{name} further from 1"
+        elif name == grade or (
+            name in indicators.listed
+            and about.family in ("learning", "habits", "research")
+            and not GRADE(name)
+        ):
+            wordings[name] = f"lower {name}", f"higher {name}"
+    return wordings
+
+
+def _describe(profile: pd.Series, wordings: dict[str, tuple[str, str]]) -> str:
+    marked = profile.abs().sort_values(ascending=False, kind="stable")[:3]
+    words = [wordings[name][int(profile[name] > 0)] for name in marked.index[marked >= _MARKED]]
+    text = ", ".join(words) or "near the middle on everything"
+    return text[0].upper() + text[1:]
+
+
+def find_effort_groups(
+    indicators: Indicators, parameters: EffortParameters | None = None, progress: Progress = SILENT
+) -> EffortGroups:
+    """Cluster students on library, classroom and laboratory use, daily habits and the latest grade.
+
+    Each indicator becomes a normal score of its rank, so that units and a few extreme students do not
+    decide the groups. The best of ten k-means starts is kept. Students who lack half of the indicators, or
+    who are seen on under five days while most are seen on many more, are put in no group.
+    """
+    parameters = parameters or EffortParameters()
+    wordings = _wordings(indicators)
+    if not wordings:
+        raise InputError(
+            "Effort groups need records of study or daily habits, or such columns in the student list."
+        )
+    table = indicators.table[list(wordings)]
+    enough = table.notna().mean(axis=1) >= 0.5
+    if not set(wordings).isdisjoint(indicators.derived()):
+        enough &= indicators.days_seen >= min(FEWEST_DAYS, indicators.days_seen.median() / 4)
+    table = table[enough].dropna(axis=1, how="all")
+    scores = pd.DataFrame(norm.ppf((table.rank() - 0.5) / table.count()), table.index, table.columns)
+    order = content_order(scores.fillna(0).to_numpy()) if len(table) else np.empty(0, int)
+    points = scores.fillna(0).to_numpy()[order]
+    count = min(parameters.groups, len(points) // _STUDENTS_PER_GROUP, len(np.unique(points, axis=0)))
+    if count < 2:
+        raise InputError(
+            f"Effort groups need at least {2 * _STUDENTS_PER_GROUP} students who have enough data and "
+            f"differ from each other; {len(points)} have enough data."
+        )
+
+    def start(seed: int) -> KMeans:
+        return KMeans(count, n_init=1, max_iter=100, random_state=seed).fit(points)
+
+    fits = map_single_threaded("Finding effort groups", start, range(_STARTS), progress)
+    best = min(fits, key=lambda fit: fit.inertia_)
+    agreement = np.mean([adjusted_rand_score(best.labels_, fit.labels_) for fit in fits if fit is not best])
+    study = [
+        indicators.about[name].low and indicators.about[name].family in ("learning", "research")
+        for name in table
+    ]
+    lead = np.flatnonzero(study) if any(study) else [0]
+    number = 1 + (-best.cluster_centers_[:, lead].mean(axis=1)).argsort(kind="stable").argsort()
+    group = pd.Series(number[best.labels_], table.index[order], name="group")
+    profiles = scores.groupby(group).mean()
+    descriptions = pd.Series({at: _describe(profile, wordings) for at, profile in profiles.iterrows()})
+    everyone = group.reindex(indicators.table.index, fill_value=0)
+    return EffortGroups(everyone, descriptions, profiles, table.groupby(group).median(), float(agreement))

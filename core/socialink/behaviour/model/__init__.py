@@ -1,0 +1,1 @@
+"""The combined model: gradient boosting, a neural network and k-means, blended out of fold."""

@@ -1,0 +1,112 @@
+"""Predicting every row with a model that never saw it, and judging the result against a naive guess."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+from sklearn.metrics import precision_recall_fscore_support
+
+from socialink.behaviour.model.blend import FOLDS, MEMBERS, Blend, fit_nested, map_single_threaded
+from socialink.behaviour.predictors import Encoded
+from socialink.progress import Progress
+
+MODELS = ("naive", *MEMBERS, "combined")
+_BAND = 150
+_SHUFFLED_ROWS = 200
+
+
+def clearly_smaller(losses: np.ndarray, others: np.ndarray, groups: np.ndarray | None = None) -> bool:
+    """Whether `losses` are under `others`, row for row, by more than luck (a one-sided t-test at 2.5%).
+
+    Rows of one group count as one. The level is strict because folds share training rows, which flatters the test.
+    """
+    gains = others - losses
+    if groups is not None:
+        gains = pd.Series(gains).groupby(groups).sum().to_numpy()
+    if len(gains) < 2:
+        return False
+    return bool(gains.mean() > stats.t.ppf(0.975, len(gains) - 1) * stats.sem(gains))
+
+
+def margins(fitted: np.ndarray, errors: np.ndarray, predicted: np.ndarray, coverage: float) -> np.ndarray:
+    """For each of `predicted`, the error that a share `coverage` of similar earlier predictions stayed within.
+
+    These are conformal intervals, taken apart for up to five bands of the predicted value: a top rank is
+    surer than a middle one. With too few `errors` for that coverage, the margin is infinite.
+    """
+    bands = int(np.clip(len(errors) // _BAND, 1, 5))
+    edges = np.quantile(fitted, np.arange(1, bands) / bands)
+    band = edges.searchsorted(fitted)
+
+    def margin(sizes: np.ndarray) -> float:
+        return np.sort(np.append(np.abs(sizes), np.inf))[int(np.ceil(coverage * (len(sizes) + 1) - 1e-9)) - 1]
+
+    widths = [margin(errors[band == b] if (band == b).sum() >= 100 else errors) for b in range(bands)]
+    return np.array(widths)[edges.searchsorted(predicted)]
+
+
+@dataclass(frozen=True, eq=False)
+class Validated:
+    """The rows with a known target, each fold's blend, and what each of `MODELS` predicted out of fold."""
+
+    predictors: Encoded
+    target: np.ndarray
+    folds: np.ndarray
+    blends: list[Blend]
+    # Model × row × output.
+    predictions: np.ndarray
+
+    def losses(self, model: str = "combined") -> np.ndarray:
+        """Each row's squared error; for classes, that of its probabilities."""
+        return np.square(self.predictions[MODELS.index(model)] - self.target).sum(axis=1)
+
+
+def validate(predictors: Encoded, target: np.ndarray, folds: np.ndarray, progress: Progress) -> Validated:
+    blends = fit_nested(predictors.values, target, folds, 0, progress)
+    predictions = np.empty((len(MODELS), *target.shape))
+
+    def predict(fold: int) -> None:
+        blend, rows = blends[fold], folds == fold
+        members = blend.members(predictors.values[rows])
+        predictions[0, rows] = blend.target.mean(axis=0)
+        predictions[1:-1, rows] = members
+        predictions[-1, rows] = np.tensordot(blend.weights, members, 1)
+
+    map_single_threaded("Testing the models", predict, range(FOLDS), progress)
+    return Validated(predictors, target, folds, blends, predictions)
+
+
+def importance(run: Validated, progress: Progress) -> pd.Series:
+    """How much the out-of-fold squared error grows when a column is shuffled, as a share of the naive guess's."""
+    names, values = run.predictors.names(), run.predictors.values
+    batches = [names[first : first + 8] for first in range(0, len(names), 8)]
+
+    def growth(job: tuple[int, list[str]]) -> np.ndarray:
+        fold, batch = job
+        random = np.random.default_rng(fold)
+        # A small fold is repeated, so that each row meets several donors.
+        rows = np.resize(random.permutation(np.flatnonzero(run.folds == fold)), _SHUFFLED_ROWS)
+        donors = values[random.integers(len(values), size=len(rows))]
+        shuffled = [np.where(run.predictors.sources == name, donors, values[rows]) for name in batch]
+        predicted = run.blends[fold].predict(np.concatenate([values[rows], *shuffled]))
+        losses = np.square(predicted.reshape(len(batch) + 1, len(rows), -1) - run.target[rows]).sum(axis=2)
+        return losses[1:].mean(axis=1) - losses[0].mean()
+
+    jobs = [(fold, batch) for fold in range(FOLDS) for batch in batches]
+    grown = np.concatenate(map_single_threaded("Finding what mattered", growth, jobs, progress))
+    return pd.Series(grown.reshape(FOLDS, -1).mean(axis=0) / run.losses("naive").mean(), names)
+
+
+def number_scores(actual: np.ndarray, predicted: np.ndarray) -> dict[str, float]:
+    errors = predicted - actual
+    return {"r2": 1 - np.square(errors).mean() / (actual.var() or np.nan), "mae": np.abs(errors).mean()}
+
+
+def class_scores(actual: np.ndarray, predicted: np.ndarray) -> dict[str, float]:
+    """Precision, recall and F1 are plain means over the classes."""
+    means = precision_recall_fscore_support(actual, predicted, average="macro", zero_division=0)[:3]
+    return {
+        "accuracy": (actual == predicted).mean(),
+        **dict(zip(("precision", "recall", "f1"), means, strict=True)),
+    }
