@@ -27,11 +27,11 @@ SLOTS = [
     (7.6, 14, "meal", "home", 0.15),
     (8.7, 4, "lesson", "meal", 0.15),
     (10.4, 4, "lesson", "free", 0.3),
-    (12.2, 16, "meal", "meal", 0.6),
-    (14.0, 4, "lesson", "free", 0.4),
-    (16.0, 25, "free", "free", 0.4),
-    (18.2, 22, "meal", "meal", 0.5),
-    (19.6, 25, "free", "free", 0.4),
+    (12.2, 16, "meal", "meal", 0.7),
+    (14.0, 4, "elective", "free", 0.4),
+    (16.0, 25, "free", "free", 0.5),
+    (18.2, 22, "meal", "meal", 0.6),
+    (19.6, 25, "free", "free", 0.5),
     (22.2, 25, "home", "home", 0.0),
 ]
 _FREE_TIME = {
@@ -88,6 +88,8 @@ def _trajectories(
     ]
     timetable = random.choice(of_type["teaching"], (5, len(SLOTS), people.school_class.max() + 1))
 
+    electives = random.choice(of_type["teaching"], (5, count))
+
     def visit(kind: str) -> np.ndarray:
         habit = random.random(count) < (1 if kind == "dormitory" else 0.65)
         return np.where(habit, usual[kind], random.choice(of_type[kind], count))
@@ -97,7 +99,7 @@ def _trajectories(
         return np.choose(chosen, [visit(kind) for kind in shares])
 
     # Some circles and couples are much closer than others, and some meet up in place of walking together.
-    closeness, walks_together = random.uniform(0.25, 1.25, (2, count)), random.beta(1.5, 1.2, (2, count))
+    closeness, walks_together = random.uniform(0.4, 1.3, (2, count)), random.beta(1.5, 1.2, (2, count))
     place = np.empty((days, len(SLOTS), count), np.int32)
     minute = np.empty(place.shape)
     for day, slot in np.ndindex(place.shape[:2]):
@@ -111,9 +113,12 @@ def _trajectories(
             where = np.where(
                 people.graduate, *map(free_time, (_FREE_TIME["graduate"], _FREE_TIME["undergraduate"]))
             )
-        if doing == "lesson":
+        if doing in ("lesson", "elective"):
             attends = random.random(count) < np.where(people.graduate, 0.55, 0.85)
-            where = np.where(attends, timetable[day % 7, slot, people.school_class], where)
+            lesson = (
+                timetable[day % 7, slot, people.school_class] if doing == "lesson" else electives[day % 7]
+            )
+            where = np.where(attends, lesson, where)
         elif doing != "home":
             romantic = 0.75 if weekend else 0.5 if hour > 18 else 0.12
             for kind, (group, chance) in enumerate([(people.circle, friendly), (people.couple, romantic)]):
@@ -204,7 +209,7 @@ def simulate_wifi(
 ) -> Dataset:
     """A Wi-Fi log with its student list, access-point table and labelled pairs.
 
-    Classes share a timetable, neighbours a dormitory, and everyone has favourite places. Friends share
+    Classes share their morning lessons, neighbours a dormitory, and everyone has favourite places. Friends share
     some meals and free time; couples share evenings and weekends. Only friends and couples count as
     close. `buildings` is approximate, and by default grows with the square root of `students`.
     """

@@ -50,12 +50,22 @@ class Stays:
             raise InputError(f"Student {student} has no stays in the cleaned Wi-Fi log.")
         return self.students.get_loc(student)
 
-    def timeline(self) -> pd.DataFrame:
-        """The stays for reading: `student`, `place`, `type`, local `start` and `end`, and `minutes`."""
-        seconds = self.frame["end"] - self.frame["start"]
-        return self.frame[["student", "place"]].assign(
-            type=self.place_types.array.take(self.column("place")),
-            start=self.frame["local"].astype("datetime64[s]"),
-            end=(self.frame["local"] + seconds).astype("datetime64[s]"),
+    def named(self, a: np.ndarray, b: np.ndarray) -> pd.DataFrame:
+        """Pairs of positions as `student_a` and `student_b`."""
+        return pd.DataFrame({"student_a": self.students[a], "student_b": self.students[b]})
+
+    def timeline(self, rows: np.ndarray | slice = slice(None)) -> pd.DataFrame:
+        """Stays for reading: `student`, `place`, `type`, local `start` and `end`, and `minutes`."""
+        frame = self.frame.iloc[rows].reset_index(drop=True)
+        seconds = frame["end"] - frame["start"]
+        return frame[["student", "place"]].assign(
+            type=self.place_types.array.take(self.column("place")[rows]),
+            start=frame["local"].astype("datetime64[s]"),
+            end=(frame["local"] + seconds).astype("datetime64[s]"),
             minutes=seconds / 60,
         )
+
+    def trajectory(self, student: str) -> pd.DataFrame:
+        """One student's part of the `timeline`."""
+        position = self.position(student)
+        return self.timeline(slice(*self.first_row[position : position + 2]))

@@ -1,0 +1,82 @@
+"""A survey as labelled pairs to learn from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from socialink.data.tables import Survey
+from socialink.progress import SILENT, Progress
+from socialink.wifi.stays import Stays
+
+# Relationships that mean "not close", when the file has no column that says so.
+NOT_CLOSE = ("stranger", "strangers", "none", "no", "unrelated", "陌生人", "onbekende", "geen")
+# Three weights and a small tree gain nothing from more.
+MAX_PAIRS = 20_000
+FOLDS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    """One row for each pair: `a` < `b` (positions in the stays' students), `close` and `relationship`.
+
+    `assumed` pairs are not in the survey, and are taken as not close. `unseen` counts the survey's pairs
+    that were left out because a student has no stays.
+    """
+
+    pairs: pd.DataFrame
+    assumed: int
+    unseen: int
+
+
+def _unlisted(listed: np.ndarray, surveyed: np.ndarray, students: int) -> np.ndarray:
+    """As many other pairs of surveyed students as there are listed ones, or all that exist."""
+    count = len(surveyed)
+    if count * (count - 1) // 2 <= 10 * len(listed):
+        a, b = np.triu_indices(count, 1)
+    else:
+        a, b = np.sort(np.random.default_rng(0).integers(count, size=(2, 3 * len(listed))), axis=0)
+    others = np.setdiff1d((surveyed[a] * students + surveyed[b])[a != b], listed)
+    return np.random.default_rng(0).permutation(others)[: len(listed)]
+
+
+def labelled_pairs(stays: Stays, survey: Survey, progress: Progress = SILENT) -> Labelled:
+    """The survey's pairs, each once. A pair is close if either student says so.
+
+    A pair given two different relationships has none. If every listed pair is close, an equal number of
+    unlisted pairs of surveyed students stand in for those that are not.
+    """
+    frame, students = survey.frame, len(stays.students)
+    sides = ("student_a", "student_b")
+    everyone = survey.people()
+    first, second = np.sort(
+        [everyone.get_indexer(survey.names(side))[survey.codes(side)] for side in sides], axis=0
+    )
+    relationship = frame.get("relationship", pd.Series(index=frame.index, dtype="str")).astype("str")
+    close = (
+        frame["friend"] if "friend" in survey else ~relationship.str.strip().str.casefold().isin(NOT_CLOSE)
+    )
+    rows = pd.DataFrame({"a": first, "b": second, "close": close, "relationship": relationship})
+    grouped = rows[first != second].groupby(["a", "b"])
+    pairs = grouped.agg(close=("close", "any"), relationship=("relationship", "first")).reset_index()
+    pairs["relationship"] = pairs["relationship"].where(grouped["relationship"].nunique().to_numpy() == 1)
+    position = stays.students.get_indexer(everyone)
+    pairs["a"], pairs["b"] = position[pairs["a"]], position[pairs["b"]]
+    seen = (pairs["a"] >= 0) & (pairs["b"] >= 0)
+    pairs = pairs[seen].assign(assumed=False)
+    if len(pairs) and pairs["close"].all():
+        listed = (pairs["a"] * students + pairs["b"]).to_numpy()
+        a, b = np.divmod(_unlisted(listed, position[position >= 0], students), students)
+        pairs = pd.concat([pairs, pd.DataFrame({"a": a, "b": b, "close": False, "assumed": True})])
+    if len(pairs) > MAX_PAIRS:
+        pairs = pairs.sample(MAX_PAIRS, random_state=0)
+    pairs = pairs.sort_values(["a", "b"], ignore_index=True)
+    return Labelled(pairs, int(pairs.pop("assumed").sum()), int((~seen).sum()))
+
+
+def folds(classes: np.ndarray) -> np.ndarray:
+    """A seeded fold number for each row, with every class spread evenly."""
+    shuffled = np.random.default_rng(0).permutation(len(classes))
+    fold = np.empty(len(classes), int)
+    fold[shuffled[np.argsort(classes[shuffled], kind="stable")]] = np.arange(len(classes)) % FOLDS
+    return fold
