@@ -1,0 +1,1 @@
+"""Projects: sources and settings kept in one file, with ids replaced by codes."""

@@ -1,0 +1,208 @@
+"""Sorting files and folders into batches of one layout, and reading a batch as a source."""
+
+import filecmp
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from socialink.data.reading.formats import open_sheets
+from socialink.data.reading.layout import Layout
+from socialink.data.reading.lists import read_list
+from socialink.data.reading.logs import read_log
+from socialink.data.reading.options import FILE_NAME, FOLDER_NAME, ImportOptions, NeedsChoice
+from socialink.data.reading.proposal import check_layout, propose
+from socialink.data.reading.rows import Rows
+from socialink.data.reading.sheet import Sheet
+from socialink.data.reading.source import Source, in_brief
+from socialink.data.reading.vocabulary import KINDS
+from socialink.errors import InputError
+from socialink.progress import SILENT, Progress
+
+_TABLE_SUFFIXES = {"", ".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".log", ".gz", ".gpx", ".parquet"}
+_TABLE_SUFFIXES |= {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Sheets that are read as one: they share a layout, a date order and a decimal mark."""
+
+    sheets: tuple[Sheet, ...]
+    layout: Layout
+    options: ImportOptions
+    # Found in a folder or among a workbook's sheets, not named by the user: it may be no table at all.
+    optional: bool = False
+    # The folder that holds all files of the import.
+    root: Path | None = None
+
+    @property
+    def label(self) -> str:
+        return in_brief([sheet.name for sheet in self.sheets])
+
+
+def _files(paths: Iterable[str | Path]) -> dict[Path, bool]:
+    """Each file, and whether it was only found in a folder."""
+    files: dict[Path, bool] = {}
+    for path in map(Path, paths):
+        if not path.is_dir():
+            files[path] = False
+            continue
+        found = [
+            file
+            for file in sorted(path.rglob("*"))
+            if file.suffix.lower() in _TABLE_SUFFIXES
+            and file.is_file()
+            and not any(part.startswith((".", "~$", "__MACOSX")) for part in file.relative_to(path).parts)
+        ]
+        if not found:
+            raise InputError(f"The folder {path} holds no tables.")
+        files = dict.fromkeys(found, True) | files
+    return files
+
+
+def _options_for(sheet: Sheet, options: ImportOptions, alone: bool) -> ImportOptions:
+    """A log's columns and filters are not meant for a list that is read along with it."""
+    if alone or options.kind or not (options.columns or options.where):
+        return options
+    plain = replace(options, columns={}, where=())
+    own = propose(sheet, plain)
+    is_list = own.kind and not KINDS[own.kind].is_log and not own.missing()
+    return (
+        plain
+        if is_list
+        and not (options.columns and set(options.columns) <= set(own.roles) and len(options.columns) > 1)
+        else options
+    )
+
+
+def find_batches(
+    paths: Iterable[str | Path], options: ImportOptions, progress: Progress = SILENT
+) -> tuple[list[Batch], list[str]]:
+    """Look at the start of each file. Also returns why any file in a folder was left out."""
+    files = _files(paths)
+    root = (
+        Path(os.path.commonpath([file.resolve().parent for file in files]))
+        if len({file.resolve().anchor for file in files}) == 1
+        else None
+    )
+    alike: dict[object, list[tuple[Sheet, bool]]] = {}
+    left_out = []
+    for done, (path, in_folder) in enumerate(files.items()):
+        progress.report("Opening the files", done / len(files))
+        try:
+            sheets = open_sheets(path, options)
+        except InputError as error:
+            if not in_folder:
+                raise
+            left_out.append(str(error))
+            continue
+        for sheet in sheets:
+            # With a header, only a file's name can make its layout differ from that of its fellows.
+            own = propose(
+                replace(sheet, sample=[]) if sheet.header_row else sheet, ImportOptions(kind=options.kind)
+            )
+            key = (
+                sheet.header,
+                bool(sheet.header_row),
+                sheet.decimal,
+                own.kind,
+                repr(own.roles) if sheet.header_row else "",
+            )
+            alike.setdefault(key, []).append((sheet, in_folder or len(sheets) > 1))
+    batches = []
+    for found in alike.values():
+        sheets = [sheet for sheet, _ in found]
+        optional = all(flag for _, flag in found)
+        fullest = max(sheets, key=lambda sheet: len(sheet.sample))
+        try:
+            chosen = _options_for(fullest, options, len(alike) == 1)
+            batches.append(
+                Batch(
+                    (fullest, *(sheet for sheet in sheets if sheet is not fullest))
+                    if not sheets[0].sample
+                    else tuple(sheets),
+                    propose(fullest, chosen),
+                    chosen,
+                    optional,
+                    root,
+                )
+            )
+        except InputError as error:
+            if not optional:
+                raise
+            left_out.append(str(error))
+    return batches, left_out
+
+
+def _without_copies(sheets: Sequence[Sheet], layout: Layout) -> list[Sheet]:
+    """Leave out a file whose bytes equal an earlier one's, unless its name says whose or what it is."""
+    named = any(origin in (FILE_NAME, FOLDER_NAME) for origins in layout.roles.values() for origin in origins)
+    by_size: dict[object, list[Sheet]] = {}
+    kept = []
+    for sheet in sheets:
+        fellows = by_size.setdefault(
+            (sheet.path.stat().st_size, sheet.tab, repr(sheet.sample[:3]), named and sheet.path.resolve()), []
+        )
+        if not any(filecmp.cmp(sheet.path, fellow.path, shallow=False) for fellow in fellows):
+            fellows.append(sheet)
+            kept.append(sheet)
+    return kept
+
+
+def read_batch(batch: Batch, progress: Progress = SILENT) -> Source:
+    check_layout(batch.sheets[0], batch.layout)
+    sheets = _without_copies(batch.sheets, batch.layout)
+    rows = Rows(sheets, batch.layout, batch.options, progress)
+    parents = [sheet.path.resolve().parent for sheet in sheets]
+    folders = [" ".join(parent.relative_to(batch.root).parts) if batch.root else "" for parent in parents]
+    try:
+        source = read_log(rows, folders) if KINDS[batch.layout.kind].is_log else read_list(rows)
+    except NeedsChoice as error:
+        hint = str(error).removeprefix(error.cause).strip()
+        raise NeedsChoice(f"{batch.label}: {error.cause}", error.option, hint) from None
+    notes = list(source.notes)
+    if copies := len(batch.sheets) - len(sheets):
+        notes.append(
+            f"Left out {copies:,} {'file that is a copy' if copies == 1 else 'files that are copies'} of another."
+        )
+    if not sheets[0].header_row and not batch.options.columns and batch.layout.kind != "groups":
+        roles = ", ".join(
+            f"{role}={'+'.join(names)}" for role, names in batch.layout.spelled(sheets[0]).items()
+        )
+        notes.append(f"There is no header, so the columns were taken as {roles}.")
+    by_person = any(
+        origin in (FILE_NAME, FOLDER_NAME)
+        for role in ("student", "student_a", "device")
+        for origin in batch.layout.roles.get(role, ())
+    )
+    return replace(
+        source,
+        files=tuple(
+            f"{folder}/{sheet.name}" if len(set(folders)) > 1 and folder else sheet.name
+            for sheet, folder in zip(sheets, folders, strict=True)
+        ),
+        named_by_person=by_person,
+        rows_read=len(rows.scan) + len(rows.scan.dropped),
+        notes=tuple(notes),
+        rename=dict(batch.options.rename) if "place" in batch.layout.roles else {},
+    )
+
+
+def read_sources(
+    paths: Iterable[str | Path], options: ImportOptions, progress: Progress = SILENT
+) -> tuple[list[Source], list[str]]:
+    """A source for each layout among the files, and why any file in a folder or sheet in a workbook was left out."""
+    batches, left_out = find_batches(paths, options, progress)
+    sources = []
+    for batch in batches:
+        try:
+            check_layout(batch.sheets[0], batch.layout)
+        except InputError as error:
+            if not batch.optional:
+                raise
+            left_out.append(str(error))
+        else:
+            sources.append(read_batch(batch, progress))
+    if not sources:
+        raise InputError(left_out[0] if left_out else "No file was given.")
+    return sources, left_out

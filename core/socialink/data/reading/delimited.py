@@ -1,0 +1,226 @@
+"""Delimited text, plain or gzipped."""
+
+import codecs
+import csv
+import gzip
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from socialink.data.reading import limits
+from socialink.data.reading.options import ImportOptions
+from socialink.data.reading.sheet import (
+    SAMPLE_ROWS,
+    Block,
+    Piece,
+    Row,
+    Sheet,
+    block_of,
+    commonest,
+    header_score,
+    split_header,
+)
+from socialink.errors import InputError
+
+CHUNK_BYTES = 4 << 20
+_SAMPLE_BYTES = 1 << 17
+_LINES_IN_A_CELL = 50
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "cp1252"]
+
+
+def _decoder(data: bytes, encoding: str, name: str) -> codecs.IncrementalDecoder:
+    if not encoding:
+        import chardet
+
+        # Plain lines say nothing about the encoding, and a long run of them would hide those that do.
+        telling = (
+            data
+            if b"\0" in data
+            else b"\n".join(re.findall(rb"[ -~]{0,20}[\x80-\xff].{0,200}", data[: 1 << 22]))
+        )
+        encoding = chardet.detect(telling[:20_000], include_encodings=_ENCODINGS)["encoding"] or ""
+        if not encoding:
+            raise InputError(f"{name} is not a table. Use CSV or other text, xlsx, xls, ods, Parquet or GPX.")
+    try:
+        "".encode(encoding)
+        return codecs.getincrementaldecoder(encoding)("replace")
+    except LookupError:
+        raise InputError(f"{encoding!r} is not a text encoding. Use a name like utf-8 or cp1250.") from None
+
+
+def _chunks(path: Path, encoding: str, size: int) -> Iterator[tuple[bytes, float]]:
+    """Whole lines in UTF-8, each ending in a line feed, and the share of the file read."""
+    with path.open("rb") as raw:
+        file = gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
+        decoder, rest, unpacked = None, b"", 0
+        while data := file.read(size):
+            unpacked += len(data)
+            limits.check_bytes(unpacked, limits.TEXT_BYTES, path.name)
+            last = len(data) < size
+            if decoder is None and (encoding or not data.isascii() or b"\0" in data[:100]):
+                decoder = _decoder(data, encoding, path.name)
+            if decoder:
+                data = decoder.decode(data, last).replace("\ufeff", "").encode(errors="replace")
+            data = rest + data
+            if last:
+                rest = data
+                break
+            # A final carriage return may be half of a pair.
+            cut = data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
+            cut = _outside_quotes(data, cut)
+            data, rest = data[:cut], data[cut:]
+            if len(rest) > limits.LINE_BYTES:
+                raise InputError(f"{path.name} is not a table: it has a line longer than 1 MB.")
+            if data:
+                yield _line_feeds(data), raw.tell() / max(path.stat().st_size, 1)
+        if rest := rest.rstrip(b"\r\n\x1a\0"):
+            yield _line_feeds(rest + b"\n"), 1.0
+
+
+def _count(data: bytes, character: str) -> int:
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(character)))
+
+
+def _outside_quotes(data: bytes, cut: int) -> int:
+    """Move a cut back, if it falls inside a quoted cell of several lines."""
+    if b'"' not in data or _count(data[:cut], '"') % 2 == 0:
+        return cut
+    earlier = cut
+    for _ in range(_LINES_IN_A_CELL):
+        earlier = data.rfind(b"\n", 0, max(earlier - 1, 0)) + 1
+        if data.count(b'"', earlier, cut) % 2:
+            return earlier
+    return cut
+
+
+def _line_feeds(data: bytes) -> bytes:
+    if b"\r" not in data:
+        return data
+    return data.replace(b"\r", b"" if b"\n" in data[:-1] else b"\n")
+
+
+def _single_spaces(data: bytes) -> bytes:
+    data = data.replace(b"\t", b" ")
+    while b"  " in data:
+        data = data.replace(b"  ", b" ")
+    return data.replace(b"\n ", b"\n").replace(b" \n", b"\n").lstrip(b" ")
+
+
+def _rows(data: bytes, delimiter: str, first_line: int) -> Iterator[Row]:
+    """Split lines into cells so that a stray quote spoils no line but its own."""
+    lines = (_single_spaces(data) if delimiter == " " else data).decode().split("\n")[:-1]
+    at = 0
+    while at < len(lines):
+        cells, used = lines[at].split(delimiter), 1
+        if '"' in lines[at]:
+            ahead = lines[at : at + _LINES_IN_A_CELL]
+            reader = csv.reader((line + "\n" for line in ahead), delimiter=delimiter, skipinitialspace=True)
+            try:
+                quoted = next(reader)
+            except csv.Error:
+                quoted = ["\n" * _LINES_IN_A_CELL]
+            swallowed = ahead[1 : reader.line_num]
+            whole_row = any(
+                line.count(delimiter) >= max(len(quoted), len(cells)) - 1 > 0 for line in swallowed
+            )
+            unclosed = sum(cell.count("\n") for cell in quoted) > len(swallowed)
+            if whole_row or unclosed:
+                cells = [cell.strip('"') for cell in cells]
+            else:
+                cells, used = quoted, reader.line_num
+        yield first_line + at, cells
+        at += used
+
+
+def _find_delimiter(head: bytes) -> str:
+    if stated := re.match(rb'"?sep=([ -~\t])"?\n', head):
+        return stated[1].decode()
+    scores = {}
+    # Commas also stand in numbers and names, so they lose a draw.
+    for delimiter in "\t;|, ":
+        if delimiter.encode() not in head or (delimiter == " " and scores):
+            continue
+        rows = [cells for _, cells in islice(_rows(head, delimiter, 1), 60) if "".join(cells).strip()]
+        widths = [len(cells) for cells in rows if len(cells) > 1]
+        known = max((header_score(cells) for cells in rows[:15] if len(cells) > 1), default=0)
+        # A list of one column may have spaces in its header and titles.
+        if len(widths) > len(rows) / 2 or (known >= 2 and delimiter != " "):
+            scores[delimiter] = (known >= 2, widths.count(commonest(widths)))
+    return max(scores, key=lambda delimiter: scores[delimiter], default=",")
+
+
+def _parse(data: bytes, delimiter: str, first_line: int, line_count: int, cells: int, width: int) -> Block:
+    """Arrow splits the lines that have the usual number of `cells`; `_rows` takes the others."""
+    data = _single_spaces(data) if delimiter == " " else data
+    odd: dict[int, str] = {}
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        odd[row.number - 1] = row.text
+        return "skip"
+
+    names = [str(position) for position in range(cells)]
+    table = pyarrow.csv.read_csv(
+        pa.BufferReader(data),
+        pyarrow.csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
+        pyarrow.csv.ParseOptions(
+            delimiter=delimiter,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    )
+    columns = [
+        column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns
+    ]
+    spilled = any(pc.any(pc.not_equal(column, "")).as_py() for column in columns[width:])
+    padded_quotes = b'"' in data and f'{delimiter} "'.encode() in data
+    if len(table) + len(odd) != line_count or spilled or padded_quotes:
+        return block_of(list(_rows(data, delimiter, first_line)), width)
+    columns = columns[:width] + [pa.repeat("", len(table))] * (width - cells)
+    lines = np.delete(np.arange(first_line, first_line + line_count), list(odd))
+    if not odd:
+        return Block(columns, lines)
+    rest = block_of(
+        [next(_rows(f"{text}\n".encode(), delimiter, first_line + at)) for at, text in odd.items()], width
+    )
+    lines = np.concatenate([lines, rest.lines])
+    order = np.argsort(lines, kind="stable")
+    columns = [pa.concat_arrays(parts).take(order) for parts in zip(columns, rest.columns, strict=True)]
+    return Block(columns, lines[order], rest.overlong)
+
+
+def open_delimited(path: Path, options: ImportOptions) -> Sheet:
+    with closing(_chunks(path, options.encoding, _SAMPLE_BYTES)) as chunks:  # type: ignore[type-var]
+        head, share = next(chunks, (b"", 1.0))
+    if b"\0" in head[:2000]:
+        raise InputError(
+            f"{path.name} is not a table. Use CSV or other text, xlsx, xls, ods, Parquet or GPX."
+        )
+    # An estimate, so it refuses only what is far past the limit; reading counts exactly.
+    limits.check_rows(head.count(b"\n") / share / 2, path.name)
+    head = b"\n".join(head.split(b"\n", SAMPLE_ROWS)[:SAMPLE_ROWS]) + b"\n"
+    delimiter = _find_delimiter(head)
+    rows = [row for row in _rows(head, delimiter, 1) if not row[1][0].startswith("sep=")]
+    header, header_row, sample = split_header(rows, options.header_row, path.name)
+    cells = commonest(len(row) for _, row in sample)
+
+    def pieces() -> Iterator[Piece]:
+        line = 1
+        for data, share in _chunks(path, options.encoding, CHUNK_BYTES) if sample else ():
+            if line < sample[0][0]:
+                *titles, data = data.split(b"\n", sample[0][0] - line)
+                line += len(titles)
+            if count := _count(data, "\n"):
+                yield partial(_parse, data, delimiter, line, count, cells, len(header)), share
+            line += count
+
+    return Sheet(path, "", header, header_row, sample, pieces, "." if delimiter == " " else "")

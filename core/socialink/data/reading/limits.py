@@ -1,0 +1,21 @@
+"""The sizes past which a file is refused."""
+
+from socialink.errors import InputError
+
+ROWS = 60_000_000
+COLUMNS = 5_000
+LINE_BYTES = 1 << 20
+TEXT_BYTES = 16 << 30
+WORKBOOK_BYTES = 1 << 30
+GPX_BYTES = 200 << 20
+PROJECT_BYTES = 4 << 30
+
+
+def check_rows(rows: float, name: str) -> None:
+    if rows > ROWS:
+        raise InputError(f"{name}: more than the limit of {ROWS:,} rows. Import a shorter period.")
+
+
+def check_bytes(size: int, limit: int, name: str) -> None:
+    if size > limit:
+        raise InputError(f"{name} unpacks to more than the limit of {limit >> 20:,} MB.")

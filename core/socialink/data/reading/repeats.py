@@ -1,0 +1,52 @@
+"""Finding rows that were exported more than once."""
+
+import numpy as np
+import pandas as pd
+
+from socialink.data.reading.scan import MIX
+
+
+def _bits(column: pd.Series) -> np.ndarray:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return column.cat.codes.to_numpy()
+    values = column.to_numpy()
+    return (
+        np.where(np.isnan(values), np.nan, values + 0.0).view(np.int64)
+        if values.dtype.kind == "f"
+        else values
+    )
+
+
+def repeated_rows(frame: pd.DataFrame, file: np.ndarray, others: np.ndarray | None = None) -> np.ndarray:
+    """Which rows to leave out so that none counts twice.
+
+    Within a file, a row repeats another if `others`, a fingerprint of the cells that have no role, is equal
+    too: two purchases in one minute differ in their serial numbers. Between files, serial numbers mean
+    nothing, so a row is kept as often as the file that has it most often.
+    """
+    repeated = np.zeros(len(frame), bool)
+    key = np.zeros(len(frame), np.uint64)
+    for name in [
+        name for name in frame if name in ("time", "student", "student_a", "student_b", "device", "place")
+    ]:
+        np.add(key, _bits(frame[name]), out=key, casting="unsafe", dtype=np.uint64)
+        key *= MIX
+        key ^= key >> np.uint64(32)
+    ordered = np.sort(key)
+    twice = ordered[1:][ordered[1:] == ordered[:-1]]
+    if not len(twice):
+        return repeated
+    # A table of flags on the keys' low bits finds the few candidates without a search.
+    flags = np.zeros(1 << 24, bool)
+    flags[twice.view(np.int64) & (len(flags) - 1)] = True
+    rows = np.flatnonzero(flags[key.view(np.int64) & (len(flags) - 1)])
+    candidates = pd.DataFrame({name: _bits(frame[name].take(rows)) for name in frame})
+    same = candidates.groupby(list(candidates), sort=False).ngroup().to_numpy()
+    copies = pd.DataFrame({"row": same, "file": file[rows]}, index=rows)
+    if others is not None:
+        within = copies.assign(others=others[rows]).duplicated().to_numpy()
+        repeated[rows[within]] = True
+        copies = copies[~within]
+    nth = copies.groupby(["row", "file"], sort=False).cumcount()
+    repeated[copies.index[copies[["row"]].assign(nth=nth).duplicated()]] = True
+    return repeated

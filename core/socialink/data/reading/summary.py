@@ -1,0 +1,109 @@
+"""What an import found, so that nothing is dropped unseen."""
+
+from datetime import timedelta
+
+import numpy as np
+import pandas as pd
+
+from socialink.data.dataset import EPOCH, Dataset
+from socialink.data.reading.assembly import Assembly
+from socialink.data.reading.source import Source
+from socialink.data.tables import DAY
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def source_table(assembly: Assembly) -> pd.DataFrame:
+    rows = [
+        (source.label, source.title, source.rows_read, source.rows_merged, len(source.skipped))
+        for source in assembly.sources
+    ]
+    return pd.DataFrame(rows, columns=["files", "kind", "read", "merged", "skipped"])
+
+
+def skipped_rows(assembly: Assembly) -> pd.DataFrame:
+    """Every skipped row's `file`, `line` and `reason`."""
+    parts = [
+        source.skipped.assign(file=pd.array(source.files, "str").take(source.skipped["file"])).astype(
+            {"reason": "str"}
+        )
+        for source in assembly.sources
+        if len(source.skipped)
+    ]
+    return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=["file", "line", "reason"])
+
+
+def daily_records(data: Dataset) -> pd.DataFrame:
+    """The card and Wi-Fi `records` of each `day`, and the `usual` number: the median for that day of the week.
+
+    A day is `low` with under a fifth of the usual number, if that is 20 or more: an outage or a holiday.
+    """
+    clocks = [table.frame["local"].to_numpy() // DAY for table in (data.checkins, data.wifi) if table]
+    days = np.concatenate(clocks) if clocks else np.zeros(0, np.int64)
+    first = int(days.min()) if len(days) else 0
+    records = pd.Series(np.bincount(days - first))
+    usual = records.where(records > 0).groupby(records.index % 7).transform("median").fillna(0)
+    table = pd.DataFrame(
+        {
+            "day": [EPOCH + timedelta(first + day) for day in range(len(records))],
+            "records": records,
+            "usual": usual.round().astype(int),
+        }
+    )
+    return table.assign(low=(records < usual / 5) & (usual >= 20))
+
+
+def _source_line(source: Source) -> str:
+    line = f"{source.label}: {source.title}, {counted(source.rows_read, 'row')} read"
+    if source.rows_merged:
+        line += f", {counted(source.rows_merged, 'repeat')} merged"
+    reasons = []
+    for reason, rows in source.skipped.groupby("reason"):
+        file, first = rows.iloc[0][["file", "line"]]
+        where = f"{source.files[file]} " * (len(source.files) > 1) + "line" + "s" * (len(rows) > 1)
+        lines = rows["line"][rows["file"] == file].head(5).tolist()
+        more = ", …" if len(rows) > len(lines) else ""
+        reasons.append(f"{reason}: {len(rows):,}, {where} {', '.join(map(str, lines))}{more}")
+    return line + (f", {len(source.skipped):,} skipped ({'; '.join(reasons)})." if reasons else ".")
+
+
+def remarks(assembly: Assembly) -> list[str]:
+    """What a reader should know before trusting the results."""
+    data = assembly.data
+    lines = [f"{source.label}: {note}" for source in assembly.sources for note in source.notes]
+    if assembly.overlap:
+        lines.append(f"{counted(assembly.overlap, 'row')} in more than one source counted once.")
+    if assembly.timezone:
+        lines.append(f"Times are in the time zone {assembly.timezone}.")
+    if data.checkins and "timed" in data.checkins and (lost := int((~data.checkins.frame["timed"]).sum())):
+        lines.append(
+            f"{lost:,} of {len(data.checkins):,} check-ins have no time of day, or a lost one stamped exactly 0:00 "
+            "(midnight). They are left out of meetings."
+        )
+    if data.students and data.logs():
+        logged = Dataset(**data.logs()).people()  # type: ignore[arg-type]
+        if unlisted := len(logged.difference(data.students.people())):
+            lines.append(f"{unlisted:,} of the {len(logged):,} ids in the logs are not on the student list.")
+    if assembly.excluded_days:
+        lines.append(f"{counted(len(assembly.excluded_days), 'day')} excluded.")
+    return [*lines, *assembly.notes]
+
+
+def headline(assembly: Assembly) -> str:
+    """Students, places and span."""
+    data = assembly.data
+    parts = [counted(len(data.people()), "student")]
+    if places := {
+        name for table in (data.checkins, data.wifi) if table for name in table.names("place").tolist()
+    }:
+        parts.append(counted(len(places), "place"))
+    span = data.span()
+    if span and span[0].year > EPOCH.year:
+        parts.append(f"{span[0]} to {span[1]}" if span[0] != span[1] else f"on {span[0]}")
+    return ", ".join(parts)
+
+
+def summary_lines(assembly: Assembly) -> list[str]:
+    return [*map(_source_line, assembly.sources), *remarks(assembly)]

@@ -1,0 +1,307 @@
+"""Reading a column of times. Text is cut at its first colon, since each half has few distinct values."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from socialink.data.reading.dates import day_number, lacks_year, parse_dates, with_years
+from socialink.data.reading.options import ImportOptions
+from socialink.data.reading.scan import Scan, Text
+from socialink.data.reading.values import truth
+from socialink.data.tables import DAY
+from socialink.errors import InputError
+
+_BEFORE_COLON = r"^(?P<date>.*?)[T\s,_]*(?P<half>上午|下午|)\s*(?P<hour>\d\d?)$"
+_AFTER_COLON = (
+    r"(?i)^(?P<minute>[0-5]\d?)(?::(?P<second>[0-6]?\d(?:[.,]\d+)?))?[\s\p{Z}]*(?P<half>[ap]\.?m\b\.?|)\s*"
+    r"(?P<utc>z\b|utc|gmt|)\s*(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d|))?(?P<rest>(?:[^\d:].*)?)$"
+)
+_OTHER_CLOCKS = (
+    (r"(\d)T(\d\d)(\d\d)(\d\d)", r"\1 \2:\3:\4"),
+    (r"^(\d{8}) (\d\d)(\d\d)(\d\d)$", r"\1 \2:\3:\4"),
+    (r"([\sT]\d\d?)[.](\d\d)[.](\d\d)$", r"\1:\2:\3"),
+    (r"([\sT]\d\d?)[.](\d\d)$", r"\1:\2"),
+    (r"(\d)[hu时点：](\d\d?)[分：]?(\d\d?)秒?$", r"\1:\2:\3"),
+    (r"(\d)[hu时点：](\d\d?)分?$", r"\1:\2"),
+)
+_EXCEL_1970 = 25_569
+_LATEST = day_number(2100, 1, 1) * DAY
+
+
+@dataclass(frozen=True)
+class Times:
+    """`written` is seconds since 1970 on the file's own clock, and NaN where it cannot be read.
+
+    `clock` is "wall" (no zone stated), "offset" (see `offset`, in seconds), "utc" or "relative".
+    """
+
+    written: np.ndarray
+    timed: np.ndarray
+    clock: str
+    offset: np.ndarray | None = None
+
+    def instants(self) -> np.ndarray:
+        return self.written if self.offset is None else self.written - self.offset
+
+
+def _floats(text: pa.Array, empty: float = np.nan) -> np.ndarray:
+    digits = pc.if_else(pc.equal(text, ""), None, pc.replace_substring(text, ",", "."))
+    return digits.cast(pa.float64()).fill_null(empty).to_numpy()
+
+
+def _split_clocks(halves: pa.ListArray) -> dict[str, np.ndarray | pa.Array]:
+    """From texts that were cut in two: the date's text, the seconds into the day and the zone's offset."""
+    before, after = (pc.list_element(halves, side).dictionary_encode() for side in (0, 1))
+    left, right = before.indices.to_numpy(), after.indices.to_numpy()
+    start = pc.extract_regex(before.dictionary, _BEFORE_COLON)
+    end = pc.extract_regex(after.dictionary, _AFTER_COLON)
+
+    def part(match: pa.Array, name: str) -> pa.Array:
+        return pc.struct_field(match, name).fill_null("")
+
+    def half_day(match: pa.Array) -> np.ndarray:
+        found = part(match, "half")
+        return truth(pc.not_equal(found, "")).astype(np.int8) + truth(
+            pc.match_substring_regex(found, "[pP下]")
+        )
+
+    hours = _floats(part(start, "hour"))
+    hour = np.where(hours <= 24, hours, np.nan)[left]
+    morning_or_not = half_day(start), half_day(end)
+    if any(half.any() for half in morning_or_not):
+        half = np.maximum(morning_or_not[0][left], morning_or_not[1][right])
+        hour = np.where((half > 0) & (hour <= 12), hour % 12 + 12 * (half - 1), hour)
+    clock = hour * 3600 + (_floats(part(end, "minute")) * 60 + _floats(part(end, "second"), 0))[right]
+    clock[clock > DAY] = np.nan
+    offset = _floats(part(end, "hours")) * 60 + _floats(part(end, "minutes"), 0)
+    offset = np.where(truth(pc.equal(part(end, "sign"), "-")), -offset, offset)
+    offset[np.isnan(offset) & truth(pc.not_equal(part(end, "utc"), ""))] = 0
+    dates, rest = part(start, "date").dictionary_encode(), part(end, "rest").dictionary_encode()
+    codes, names = dates.indices.to_numpy()[left], dates.dictionary
+    if rest.dictionary.to_pylist() != [""]:
+        # Part of the date, such as Cisco's year, follows the clock.
+        count = len(rest.dictionary)
+        codes, pairs = pd.factorize(codes.astype(np.int64) * count + rest.indices.to_numpy()[right])
+        names = pc.binary_join_element_wise(
+            names.take(pairs // count), rest.dictionary.take(pairs % count), " "
+        )
+    return {
+        "date": pa.DictionaryArray.from_arrays(codes.astype(np.int32), names, safe=False),
+        # An unreadable clock is infinite, which tells it from no clock at all.
+        "value": np.where(np.isnan(clock), np.inf, clock),
+        "offset": np.nan_to_num(offset, nan=_NO_OFFSET).astype(np.int16)[right],
+    }
+
+
+# In place of an offset in minutes: the text states none, or the cell is a plain number.
+_NO_OFFSET, _NUMBER = 30_000, 30_001
+
+
+def split_times(cells: pa.Array, time_format: str = "") -> dict[str, np.ndarray | pa.Array]:
+    """The first, per-block step. `value` is a plain number, or the seconds into the day of `date`."""
+    cells = pc.ascii_trim(cells, " \t'\"=")
+    if "%" in time_format:
+        cells = _reformatted(cells, time_format)
+    halves = pc.split_pattern(cells, ":", max_splits=1)
+    if len(cells) and len(halves.values) == 2 * len(cells):
+        return _split_clocks(halves)
+    try:
+        value = cells.cast(pa.float64()).to_numpy().copy()
+    except pa.ArrowInvalid:
+        value = _floats(
+            pc.if_else(pc.match_substring_regex(cells, r"^-?\d+([.,]\d+)?([eE]\+?\d+)?$"), cells, "")
+        ).copy()
+    is_number = np.isfinite(value)
+    value[~is_number] = np.nan
+    offset = np.where(is_number, _NUMBER, _NO_OFFSET).astype(np.int16)
+    codes, names = np.zeros(len(cells), np.int32), [pa.array([""])]
+    rows = np.flatnonzero(~is_number)
+    texts = cells.take(rows)
+    clockless = pc.invert(pc.match_substring(texts, ":"))
+    others = texts.filter(clockless).dictionary_encode()
+    respelled = pc.utf8_trim_whitespace(others.dictionary)
+    for pattern, replacement in _OTHER_CLOCKS if len(others) else ():
+        respelled = pc.replace_substring_regex(respelled, pattern, replacement)
+    texts = pc.replace_with_mask(texts, clockless, respelled.take(others.indices))
+    has_clock = truth(pc.match_substring(texts, ":"))
+    dates = texts.filter(~has_clock).dictionary_encode()
+    codes[rows[~has_clock]] = dates.indices.to_numpy() + 1
+    names.append(dates.dictionary)
+    if has_clock.any():
+        timed = _split_clocks(pc.split_pattern(texts.filter(has_clock), ":", max_splits=1))
+        rows, days = rows[has_clock], pa.array(timed["date"])
+        value[rows], offset[rows] = timed["value"], timed["offset"]
+        codes[rows] = days.indices.to_numpy() + 1 + len(dates.dictionary)
+        names.append(days.dictionary)
+    distinct = pa.concat_arrays(names).dictionary_encode()
+    date = pa.DictionaryArray.from_arrays(distinct.indices.take(codes), distinct.dictionary, safe=False)
+    return {"date": date, "value": value, "offset": offset}
+
+
+def _reformatted(cells: pa.Array, time_format: str) -> pa.Array:
+    """Text in a stated strptime format, written again year first."""
+    distinct = cells.dictionary_encode()
+    texts = distinct.dictionary.to_pandas()
+    if "%y" not in time_format.lower():
+        texts, time_format = "1904 " + texts.str.zfill(4), "%Y " + time_format
+    try:
+        parsed = pd.to_datetime(texts, format=time_format, errors="coerce", utc="%z" in time_format)
+    except ValueError as error:
+        raise InputError(f"The time format cannot be used: {error}.") from None
+    layout = "%Y-%m-%d %H:%M:%S.%f%z" if "%H" in time_format or "%I" in time_format else "%Y-%m-%d"
+    return pa.array(parsed.dt.strftime(layout).fillna("?").tolist(), pa.string()).take(distinct.indices)
+
+
+def _number_format(numbers: np.ndarray, sensor: bool) -> str:
+    some = numbers[:: len(numbers) // 5000 + 1]
+    middle = np.median(some)
+    if 36_526 <= middle < 55_000:
+        # A sensor's seconds since midnight fall in this range too, but in steps of a millisecond or more.
+        finer = np.abs(some * 1000 - np.round(some * 1000)) > 1e-4
+        if not sensor or (finer.any() and np.ptp(some) < 400):
+            return "excel"
+    digits = {8: 1, 12: 1e4, 14: 1e6}.get(len(str(int(middle))))
+    if digits and 1990_01_01 <= middle / digits < 2100_01_01 and not (sensor and digits == 1):
+        return "digits"
+    for name, scale in ("unix", 1), ("unix-ms", 1e3), ("unix-us", 1e6), ("unix-ns", 1e9):
+        if 3e8 <= middle / scale < _LATEST:
+            return name
+    return "seconds"
+
+
+def _digit_clock(numbers: np.ndarray) -> np.ndarray:
+    """Seconds into the day from numbers like 73012."""
+    hour, minute, second = numbers // 10_000, numbers // 100 % 100, numbers % 100
+    return np.where(
+        (hour >= 0) & (hour < 24) & (minute < 60) & (second < 61), hour * 3600 + minute * 60 + second, np.inf
+    )
+
+
+def _number_clock(numbers: np.ndarray) -> np.ndarray:
+    """Seconds into the day from a column beside the date: 0.5, 12.30, 1230 or 123000."""
+    top = np.percentile(numbers, 99)
+    if top < 1:
+        return np.round(numbers * DAY, 3)
+    return _digit_clock(np.round(numbers * (10_000 if top < 24 else 100 if top < 2400 else 1)))
+
+
+@dataclass
+class _Parts:
+    """A column's days since 1970 and seconds into the day; either is NaN where the cell has none."""
+
+    day: np.ndarray
+    seconds: np.ndarray
+    minutes_east: np.ndarray
+    clock: str = "wall"
+
+
+def _text_days(date: Text, order: str) -> np.ndarray:
+    texts = [text.strip() for text in date.values.to_pylist()]
+    days = parse_dates(texts, np.bincount(date.codes, minlength=len(texts)), order)
+    # A date that cannot be read is infinite, which tells it from no date at all.
+    days[np.isnan(days) & np.array([any(map(str.isdigit, text)) for text in texts], bool)] = np.inf
+    return days[date.codes]
+
+
+def _parts(table: Scan, role: str, options: ImportOptions, sensor: bool, beside_date: bool) -> _Parts:
+    date, value, offset = (
+        table.text(f"{role}.date"),
+        table.numbers(f"{role}.value"),
+        table.numbers(f"{role}.offset"),
+    )
+    parts = _Parts(_text_days(date, options.date_order), value, offset)
+    is_number = offset == _NUMBER
+    if not is_number.any():
+        return parts
+    numbers = value[is_number]
+    stated = "" if "%" in options.time_format else options.time_format
+    meaning = stated if stated and not beside_date else _number_format(numbers, sensor and role != "date")
+    day, seconds = np.zeros(len(numbers)), np.full(len(numbers), np.nan)
+    if meaning == "digits" or (role == "date" and meaning == "seconds"):
+        scale = 1 if np.median(numbers) < 1e8 else 1e4 if np.median(numbers) < 1e12 else 1e6
+        codes, distinct = pd.factorize(numbers // scale)
+        texts = [f"{number:.0f}" for number in distinct]
+        day = _text_days(
+            Text(codes, pa.array(["0" * (len(text) % 2) + text for text in texts])), options.date_order
+        )
+        seconds = seconds if scale == 1 else _digit_clock(numbers % scale * (1e6 / scale))
+    elif beside_date and not meaning.startswith("unix"):
+        day, seconds = day + np.nan, _number_clock(numbers)
+    elif meaning == "excel":
+        day = np.floor(numbers) - _EXCEL_1970
+        # Saved with five decimals, a day number is good to about a second.
+        seconds = np.round(numbers % 1 * DAY, 3 if sensor else 0) if (numbers % 1).any() else seconds
+    elif meaning.startswith("unix"):
+        seconds = numbers / {"unix": 1, "unix-ms": 1e3, "unix-us": 1e6, "unix-ns": 1e9}[meaning]
+        offset[is_number] = 0
+    elif is_number.sum() >= np.isfinite(parts.day).sum():
+        seconds, parts.clock = numbers / (25 if meaning == "frames" else 1), "relative"
+        parts.day[:] = np.inf
+    else:
+        day += np.inf
+    parts.day[is_number], parts.seconds[is_number] = day, seconds
+    return parts
+
+
+def _combined(parts: _Parts) -> Times:
+    timed = ~np.isnan(parts.seconds)
+    written = parts.day * DAY
+    np.add(written, parts.seconds, out=written, where=timed)
+    unlikely = (written < -DAY) | (written >= _LATEST)
+    if parts.clock == "relative":
+        unlikely = np.abs(written) >= _LATEST
+    elif (written > 365 * DAY).any():
+        # A device with no clock stamps its records 1970.
+        unlikely |= written < 365 * DAY
+    written[unlikely] = np.nan
+    stated = parts.minutes_east < _NO_OFFSET
+    if parts.clock == "relative" or 2 * np.count_nonzero(stated) <= np.count_nonzero(~np.isnan(written)):
+        return Times(written, timed, parts.clock)
+    if not parts.minutes_east[stated].any():
+        return Times(written, timed, "utc")
+    offset = pd.Series(np.where(stated, parts.minutes_east * 60.0, np.nan)).ffill().bfill().to_numpy()
+    return Times(written, timed, "offset", offset)
+
+
+def parse_times(
+    table: Scan, roles: list[str], options: ImportOptions, sensor: bool, terms: pd.Categorical | None
+) -> tuple[Times, Times | None]:
+    """The start, from the roles `time` and `date`, and the `end` if there is one."""
+    found = {role: _parts(table, role, options, sensor, role != "date" and "date" in roles) for role in roles}
+    start = found.get("time") or found["date"]
+    if "time" in found and "date" in found:
+        # Spreadsheets give a bare clock time a day in 1899 or 1900.
+        borrows = ~(start.day >= 0)
+        start.day[borrows] = found["date"].day[borrows]
+    elif np.isnan(start.day).all() and np.isfinite(start.seconds).any():
+        if not sensor:
+            raise InputError("The times have no date. Give the date's column with --columns date=NAME.")
+        start.day[np.isfinite(start.seconds)], start.clock = 0, "relative"
+    for parts in found.values():
+        if parts is not found.get("date") or parts is start:
+            _add_years(parts, options.years, terms)
+    if end := found.get("end"):
+        same_day = ~(end.day >= 0) & np.isfinite(end.seconds)
+        end.day[same_day] = (start.day + (end.seconds < start.seconds))[same_day]
+        end.clock = start.clock
+    return _combined(start), end and _combined(end)
+
+
+def _add_years(parts: _Parts, years: str, terms: pd.Categorical | None) -> None:
+    if 2 * np.count_nonzero(lacks_year(parts.day)) > np.count_nonzero(np.isfinite(parts.day)):
+        codes = np.full(len(parts.day), -1) if terms is None else terms.codes
+        parts.day = with_years(parts.day, codes, [*([] if terms is None else terms.categories), ""], years)
+
+
+def lost_times(written: np.ndarray) -> np.ndarray:
+    """Rows stamped exactly 0:00, if there are far more of them than of any other time that night."""
+    of_day = written.astype(np.int64) % DAY
+    midnight = of_day == 0
+    count = np.count_nonzero(midnight)
+    if count < 2 or (count < 5 and count < len(written) / 20):
+        return np.zeros(len(written), bool)
+    night = of_day[((of_day <= 3600) | (of_day >= DAY - 3600)) & ~midnight]
+    return midnight & (count > 5 * len(night) / max(len(np.unique(night)), 1))
