@@ -53,9 +53,8 @@ def check_system(on_screen: bool) -> None:
     on_x11 = on_screen and platform == "xcb"
     needed = _ALWAYS_NEEDED | (_NEEDED_FOR_X11 if on_x11 else {})
     if missing := [package for library, package in needed.items() if not _loads(library)]:
-        raise InputError(
-            f"Qt needs system libraries that are missing. On Debian or Ubuntu: sudo apt install {' '.join(missing)}"
-        )
+        install = "sudo apt install " + " ".join(missing)
+        raise InputError(f"Qt needs system libraries that are missing. On Debian or Ubuntu: {install}")
     if on_x11 and not os.environ.get("DISPLAY"):
         raise InputError(
             "There is no display to open the window on. For commands that need none, see --help."

@@ -104,7 +104,9 @@ def palette(theme: Theme) -> QPalette:
 def style_sheet(theme: Theme) -> str:
     """Widgets choose a look with their `look` property."""
     return f"""
-        QFrame[look="card"] {{ background: {theme.card}; border: 1px solid {theme.line}; border-radius: 6px; }}
+        QFrame[look="card"] {{
+            background: {theme.card}; border: 1px solid {theme.line}; border-radius: 6px;
+        }}
         QLabel[look="title"] {{ font-size: 28px; }}
         QLabel[look="number"] {{ font-size: 21px; color: {theme.accent}; }}
         QLabel[look="heading"] {{ font-size: 14px; font-weight: bold; }}
@@ -117,12 +119,20 @@ def style_sheet(theme: Theme) -> str:
         }}
         QPushButton[look="primary"]:focus, QPushButton[look="primary"]:hover {{ border-color: {theme.text}; }}
         QPushButton[look="primary"]:disabled {{ background: {theme.neutral}; border-color: {theme.neutral}; }}
+        QTableView::item {{ padding: 0 6px; }}
+        QTableView::item:selected {{ background: {theme.accent}; color: {theme.on_accent}; }}
+        QHeaderView::section {{
+            padding: 3px 7px; background: {theme.card}; color: {theme.muted};
+            border: none; border-bottom: 1px solid {theme.line};
+        }}
         QToolButton::menu-indicator {{ image: none; }}
         QListWidget[look="pages"] {{ background: {theme.window}; border: none; font-size: 14px; outline: 0; }}
         QListWidget[look="pages"]::item {{ padding: 8px 6px; border-radius: 5px; margin: 1px 4px; }}
         QListWidget[look="pages"]::item:hover {{ background: {theme.line}; }}
         QListWidget[look="pages"]::item:selected {{ background: {theme.accent}; color: {theme.on_accent}; }}
-        QTabBar[look="tabs"]::tab {{ padding: 7px 12px; color: {theme.muted}; border-bottom: 3px solid transparent; }}
+        QTabBar[look="tabs"]::tab {{
+            padding: 7px 12px; color: {theme.muted}; border-bottom: 3px solid transparent;
+        }}
         QTabBar[look="tabs"]::tab:selected {{ color: {theme.text}; border-bottom-color: {theme.accent}; }}
         QTabBar[look="tabs"]::tab:focus {{ background: {theme.card}; }}
     """

@@ -1,8 +1,10 @@
 """One school's data with one choice of settings: what the window, commands and report all run on."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -21,9 +23,10 @@ from socialink.ties.result import Ties
 
 # Analyses are imported where they are used, so that a command loads only what it runs.
 if TYPE_CHECKING:
+    from socialink.behaviour.indicators import Indicators
     from socialink.network.graph import Network
     from socialink.network.groups import Groups
-    from socialink.wifi.cleaning import Stays
+    from socialink.wifi.stays import Stays
 
 
 def _period(data: Dataset, first: date | None, last: date | None, progress: Progress) -> Dataset:
@@ -86,10 +89,18 @@ class Study:
         return arrivals if data.checkins is None else self.run(_joined, data.checkins, arrivals)
 
     def log(self) -> CheckIns | Contacts:
-        """What ties are found in: check-ins if there are any, else face-to-face contacts."""
+        """What ties are found in: check-ins if there are any, else contacts, else children seen close by."""
         data = self.period()
-        if data.checkins is None and data.wifi is None and data.contacts is not None:
-            return data.contacts
+        if data.checkins is None and data.wifi is None:
+            if data.contacts is not None:
+                return data.contacts
+            if data.positions is not None:
+                from socialink.schoolyard.nearby import contacts_from_positions
+                from socialink.schoolyard.parameters import ProximityParameters
+
+                return self.run(
+                    contacts_from_positions, data.positions, self.get(ProximityParameters).distance
+                )
         return self.checkins()
 
     def ties(self) -> Ties:
@@ -119,6 +130,41 @@ class Study:
         from socialink.network.betweenness import betweenness
 
         return self.run(betweenness, self.network())
+
+    def members(self) -> pd.DataFrame:
+        """Each student of the network: group, number of ties, betweenness and the list's attributes."""
+        network = self.network()
+        table = self.groups().table(self.get(NetworkParameters).level)
+        table = table.assign(ties=network.degrees(), betweenness=self.betweenness().to_numpy())
+        for name in self.attributes():
+            table[f"{name} (list)" if name in table else name] = self.attribute(name, network.students).array
+        return table
+
+    def write_network(self, path: str | Path) -> None:
+        """Write the network within the class filter as GraphML or GEXF, with the columns of `members`."""
+        from socialink.network.export import write_network
+
+        keep = self.shown(self.network().students)
+        write_network(self.network().among(keep), self.members()[keep].drop(columns="student"), path)
+
+    def indicators(self, with_ties: bool = True) -> "Indicators":
+        """Each student's behaviour indicators, from whichever tables there are."""
+        from socialink.behaviour.indicators import Sources, find_indicators
+        from socialink.behaviour.parameters import IndicatorParameters, PlaceParameters
+
+        data, ties = self.period(), None
+        checkins = None if data.checkins is None and data.wifi is None else self.checkins()
+        stays = None if data.wifi is None else self.stays()
+        if with_ties and self.get(IndicatorParameters).ties:
+            # A log with no times of day has indicators but no ties.
+            with suppress(InputError):
+                ties = self.using(replace(self.get(TieParameters), method="evidence")).ties()
+        sources = Sources(checkins, data.students, data.places, stays, ties)
+        return self.run(find_indicators, sources, self.get(PlaceParameters), keep=3)
+
+    def attributes(self) -> list[str]:
+        """The student list's columns that sort students into kinds, such as class."""
+        return [] if self.data.students is None else self.data.students.attributes()
 
     def attribute(self, column: str, students: pd.Index) -> pd.Series:
         """A column of the student list for each of `students`; empty where it is not known."""

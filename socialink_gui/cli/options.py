@@ -5,7 +5,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from socialink.data.scope import Scope
 from socialink.parameters import Declaration, Parameters, Settings
+from socialink.ties.parameters import TieParameters
+from socialink.wifi.parameters import CleaningParameters, ClosenessParameters
 
 
 def option_name(name: str, declaration: Declaration) -> str:
@@ -47,6 +50,12 @@ def add_parameters(
                 **details,
             )
     parser.set_defaults(parameter_groups=(*(parser.get_default("parameter_groups") or ()), *groups))
+
+
+def add_tie_options(parser: argparse.ArgumentParser, skip: Iterable[str] = ("student", "all_pairs")) -> None:
+    """Everything that decides which ties are found, with the date and class filters."""
+    add_parameters(parser, TieParameters, Scope, skip=(*skip, "mask_others"))
+    add_parameters(parser, CleaningParameters, ClosenessParameters)
 
 
 def settings_from(arguments: argparse.Namespace, saved: Settings) -> Settings:

@@ -10,6 +10,7 @@ from socialink.data.scope import Scope
 from socialink.data.tables import CheckIns, Contacts, StudentList
 from socialink.progress import Progress
 from socialink.study import Study
+from socialink.ties.entropy_map import entropy_map
 from socialink.ties.parameters import TieParameters
 from socialink_gui.actions import Go
 from socialink_gui.blocks import Block, Button, Note, Numbers, Row
@@ -115,16 +116,16 @@ def _busiest(study: Study) -> list[Block]:
 
 
 def _crowding(study: Study) -> list[Block]:
-    from socialink.ties.entropy_map import entropy_map
-
     parameters = study.get(TieParameters)
     table = study.run(entropy_map, study.checkins(), parameters.gamma, parameters.p, _MOST_PLACES)
+    if table.empty:
+        return [Note(tr("This log has dates but no times of day."), "lead")]
     return [
         Heatmap(
             title=tr("How many different students use each place, through the day"),
             caption=tr(
-                "Entropy is high where many different students come, and 0 where one student does. Meeting "
-                "at a high-entropy place and time says little. The {count} busiest places, for the whole school.",
+                "Entropy is high where many different students come, and 0 where only one does. Meeting "
+                "where it is high says little. The {count} busiest places, for the whole school.",
                 count=len(table),
             ),
             values=table.to_numpy(),

@@ -66,7 +66,7 @@ class Control(QWidget):
 class _Switch(Control):
     def build(self) -> None:
         self.field = QCheckBox(tr(self.declaration.label))
-        self.field.toggled.connect(self.edited)
+        self.field.toggled.connect(self.edited.emit)
         self.box.addWidget(self.field)
 
     def display(self, value: bool) -> None:
@@ -86,7 +86,7 @@ class _Number(Control):
         self.field.setRange(declared.low, min(declared.high, 1e9))
         self.field.setSingleStep(declared.step or (1 if whole else 0.1))
         self.field.setSuffix(f" {tr(declared.unit)}" if declared.unit else "")
-        self.field.valueChanged.connect(self.edited)
+        self.field.valueChanged.connect(self.edited.emit)
         self.calm(self.field)
         row = QHBoxLayout()
         self.box.addLayout(row)

@@ -162,7 +162,7 @@ class TableView(TitledCard):
         for column in range(len(self.model.names)):
             texts = [self.model.text(row, column) for row in range(min(len(self.model.rows), 30))]
             title = measure(self.model.headerData(column, Qt.Orientation.Horizontal)) + 22
-            widths.append(min(_WIDEST_COLUMN, max(title, max(map(measure, texts), default=0) + 14)))
+            widths.append(min(_WIDEST_COLUMN, max(title, max(map(measure, texts), default=0) + 22)))
         spare = max(0, self.width() - 38 - sum(widths)) // max(len(widths), 1)
         for column, width in enumerate(widths):
             self.grid.setColumnWidth(column, width + spare)

@@ -14,8 +14,15 @@ class NetworkParameters(Parameters):
         0.0,
         "Weakest tie to use",
         "Weaker ties are left out of groups and graphs. At 0 it is automatic: all clear ties, or for "
-        "methods with no test of chance, the strongest pairs, two for each student.",
+        "other methods, enough pairs to give the average student three.",
         step=0.01,
+    )
+    level: int = parameter(
+        1,
+        "Group level",
+        "Level 1 has the small, close groups. Each higher level joins groups that are linked.",
+        low=1,
+        high=9,
     )
     resolution: float = parameter(
         1.0,
