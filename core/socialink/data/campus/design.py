@@ -44,6 +44,9 @@ class Design:
     dormitory_swipes: float = 0.35
     roommates: float = 0.2
 
+    # The share of students with an interest: three or four places that they often go to, alone.
+    interests: float = 0.0
+
     rare_users: float = 0.06
     repeats: float = 0.12
 

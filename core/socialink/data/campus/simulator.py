@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from socialink.data.campus.design import Design, occasions
+from socialink.data.campus.interests import interest_swipes
 from socialink.data.campus.population import Population, class_names, make_places, make_population
 from socialink.data.campus.routine import Routine
 from socialink.data.dataset import EPOCH, Dataset
@@ -21,7 +22,7 @@ class Campus:
     """A simulated dataset, whose survey holds the true friendships, and what was planted in it.
 
     `truth` is indexed by student: `loner` (has no friend), `rare_user` (seldom uses the card), `fell_out`,
-    `outings` (with a friend, swiped or not), `diligence` and `room`.
+    `outings` (with a friend, swiped or not), `diligence`, `room` and `interest` (0 for none).
     """
 
     design: Design
@@ -106,9 +107,12 @@ def simulate_campus(students: int = 300, days: int = 60, seed: int = 0, **knobs:
         listed = _student_list(people, places, rng)
         listed["class"] = prefix + listed["class"]
         log, outings = _swipes(design, people, places, rng)
+        extra, interest = interest_swipes(design, people, places, rng)
+        log = pd.concat([log, *extra])
         log["student"] += site * students
         log["place"] += site * len(places)
         planted = {name: getattr(people, name) for name in ("loner", "rare_user", "fell_out", "diligence")}
+        planted["interest"] = interest
         logs.append(log)
         lists.append(listed)
         truths.append(pd.DataFrame({**planted, "outings": outings, "room": people.room + site * students}))
@@ -142,4 +146,4 @@ def simulate_campus(students: int = 300, days: int = 60, seed: int = 0, **knobs:
 def sample_campus() -> Dataset:
     """The built-in sample: a term at a boarding school of 400, with a falling-out halfway through."""
     knobs: dict[str, Any] = {"class_size": 33, "together": 0.2, "outside_class": 0.2, "falling_out_day": 49}
-    return simulate_campus(400, 98, seed=1, **knobs).dataset
+    return simulate_campus(400, 98, seed=1, interests=0.55, **knobs).dataset

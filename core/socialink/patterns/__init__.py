@@ -1,0 +1,1 @@
+"""Biclusters of students and places, association rules, and recommendations."""

@@ -1,0 +1,147 @@
+"""The reordered matrix, with its biclusters outlined."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+import pandas as pd
+
+from socialink.data.scope import Scope
+from socialink.patterns.analysis import Patterns
+from socialink.patterns.matrix import LEVELS
+from socialink.study import Study
+from socialink_gui.actions import select_student
+from socialink_gui.blocks import Block, Note, Table
+from socialink_gui.i18n import tr
+from socialink_gui.pages.patterns.common import biclusters_of, item_words, scope_name
+from socialink_gui.plots.heatmap import Heatmap
+
+_MOST_ROWS, _MOST_COLUMNS = 600, 60
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LevelMatrix(Heatmap):
+    """Each row is one of `students`, but the axis names their biclusters."""
+
+    students: Sequence[str]
+
+    def data(self) -> pd.DataFrame:
+        table = super().data()
+        table.insert(0, "student", self.students, allow_duplicates=True)
+        return table
+
+
+def _column_order(patterns: Patterns) -> np.ndarray:
+    """Each bicluster's columns in turn, then the most used of the rest."""
+    room = max(_MOST_COLUMNS // max(len(patterns.biclusters), 1), 3)
+    busiest = np.argsort(-patterns.matrix.levels.sum(axis=0), kind="stable")
+    own = [each.columns[:room] for each in patterns.biclusters]
+    return pd.unique(np.concatenate([*own, busiest]))[: max(_MOST_COLUMNS, sum(map(len, own)))]
+
+
+def _row_order(membership: np.ndarray, shown: np.ndarray, chosen: np.ndarray) -> list[np.ndarray]:
+    """The rows of each bicluster, then the rest. A long list is thinned evenly, but keeps `chosen`."""
+    parts = [np.flatnonzero(shown & (membership == number)) for number in np.unique(membership[shown])]
+    if shown.sum() > _MOST_ROWS:
+        room = _MOST_ROWS // len(parts)
+        parts = [np.union1d(rows[:: -(-len(rows) // room)], rows[chosen[rows]]) for rows in parts]
+    return sorted(parts, key=lambda rows: membership[rows[0]] == 0)
+
+
+def _runs(flags: np.ndarray) -> list[tuple[int, int]]:
+    """The start and length of each run of true values."""
+    runs = (list(run) for flag, run in groupby(range(len(flags)), flags.__getitem__) if flag)
+    return [(run[0], len(run)) for run in runs]
+
+
+def _matrix(patterns: Patterns, shown: np.ndarray, student: str) -> LevelMatrix:
+    matrix, membership = patterns.matrix, patterns.membership().to_numpy()
+    parts, columns = _row_order(membership, shown, matrix.students == student), _column_order(patterns)
+    rows, tops = np.concatenate(parts), np.cumsum([0, *map(len, parts)])
+    levels, days = (each[rows][:, columns].toarray() for each in (matrix.levels, matrix.days))
+    students, items = matrix.students[rows], matrix.items[columns]
+    outlines, bands = [], []
+    for top, part in zip(tops, parts, strict=False):
+        number = membership[part[0]]
+        bands += [scope_name(number) if number else tr("In none")] * len(part)
+        if number:
+            own = np.isin(columns, patterns.biclusters[number - 1].columns)
+            outlines += [(top, left, len(part), width) for left, width in _runs(own)]
+
+    def describe(row: int, column: int) -> str:
+        return tr(
+            "Student {student}, {item}\n{level}; days: {days:,}",
+            student=students[row],
+            item=items[column],
+            level=tr(LEVELS[levels[row, column]]),
+            days=days[row, column],
+        )
+
+    heading, plural = item_words(patterns)
+    caption = tr(
+        "A row is a student. Each box is a bicluster: students, and the {items} they share.", items=plural
+    )
+    if len(rows) < shown.sum() or len(columns) < len(matrix.items):
+        caption += " " + tr(
+            "Showing {rows:,} of {students:,} students and {columns} of {count:,} {items}.",
+            rows=len(rows),
+            students=shown.sum(),
+            columns=len(columns),
+            count=len(matrix.items),
+            items=plural,
+        )
+    return LevelMatrix(
+        title=tr("Who uses which {items}", items=plural),
+        caption=caption,
+        values=levels,
+        rows=bands,
+        columns=list(items),
+        students=list(students),
+        x_label=heading,
+        y_label=tr("Students"),
+        value_label=tr("Never (0) to very often (3)"),
+        levels=(0, len(LEVELS) - 1),
+        turn_columns=True,
+        outlines=outlines,
+        row_dividers=[edge for row in np.flatnonzero(students == student) for edge in (row, row + 1)],
+        describe=describe,
+        on_click=lambda row, _: select_student(students[row]),
+        height=330,
+    )
+
+
+def _table(patterns: Patterns, shown: np.ndarray) -> Table:
+    motifs = patterns.motifs()
+    described = motifs["item"] + " (" + motifs["at_least"].map(lambda level: tr(level).lower()) + ")"
+    frame = described.groupby(motifs["bicluster"]).agg(", ".join).rename("items").reset_index()
+    frame.insert(1, "students", [int(shown[each.rows].sum()) for each in patterns.biclusters])
+    return Table(
+        tr("Biclusters"),
+        frame,
+        headers={
+            "bicluster": tr("Bicluster"),
+            "students": tr("Students"),
+            "items": tr("What most of them share"),
+        },
+        help={"items": tr("In brackets: how often, at the least.")},
+        height=130,
+    )
+
+
+def biclusters_tab(study: Study) -> list[Block]:
+    patterns = biclusters_of(study)
+    shown, plural = study.shown(patterns.matrix.students), item_words(patterns)[1]
+    if not shown.any():
+        return [Note(tr("There are no records for this class and these dates."), "lead")]
+    matrix = _matrix(patterns, shown, study.get(Scope).student)
+    if not patterns.biclusters:
+        text = tr("No set of students shares {items} more than chance would give.", items=plural)
+        return [Note(text, "lead"), matrix]
+    text = tr(
+        "{members:,} of {students:,} students share a set of {items} with others. They need not go together.",
+        members=(patterns.membership()[shown] > 0).sum(),
+        students=shown.sum(),
+        items=plural,
+    )
+    return [Note(text, "lead"), matrix, _table(patterns, shown)]
