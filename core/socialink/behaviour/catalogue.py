@@ -77,6 +77,8 @@ CATALOGUE = {
         "habits",
         "Irregular meal times",
         "Standard deviation in minutes of a meal's time around the student's usual time for that meal.",
+        "regular meal times",
+        "irregular meal times",
     ),
     "first_record": Indicator(
         "habits",
@@ -93,12 +95,8 @@ CATALOGUE = {
         "habits",
         "Varied routine",
         "Entropy rate in bits of the half-hours in which the student is seen; low is orderly.",
-        "a steady routine",
-        "a varied routine",
     ),
-    "sport_days": Indicator(
-        "habits", "Sport days", "Days a week with a record at a sports place.", "little sport", "much sport"
-    ),
+    "sport_days": Indicator("habits", "Sport days", "Days a week with a record at a sports place."),
     "online_days": Indicator("habits", "Days online", "Days a week with an internet gateway login."),
     "online_hours": Indicator(
         "habits",

@@ -20,11 +20,13 @@ _STUDENTS_PER_GROUP = 5
 _STARTS = 10
 # In standard deviations: how far a group must stand out for its description to say so.
 _MARKED = 0.5
+# Habits say less about effort than study and results do.
+_HABIT_WEIGHT = 0.5
 
 
 @dataclass(frozen=True, eq=False)
 class EffortGroups:
-    """`group` numbers each student's group from 1, most records of study first; 0 is too little data.
+    """`group` numbers each student's group from 1, in falling order of the first indicator; 0 is no group.
 
     `profiles` is group × indicator, in standard deviations from everyone's middle, and `medians` the same
     in the indicator's own unit. `agreement` is the mean adjusted Rand index of the other random starts.
@@ -44,6 +46,12 @@ class EffortGroups:
             {"description": self.descriptions, "students": sizes, "share": sizes / max(len(group), 1)}
         )
         return table.rename_axis("group").reset_index()
+
+    def members(self) -> pd.DataFrame:
+        """Each student's group and its description."""
+        group = self.group.where(self.group > 0).astype("Int64")
+        words = self.group.map(self.descriptions).fillna("Too little data")
+        return pd.DataFrame({"effort_group": group, "effort_description": words})
 
     def caution(self) -> str:
         ungrouped = int((self.group == 0).sum())
@@ -72,9 +80,10 @@ def _wordings(indicators: Indicators) -> dict[str, tuple[str, str]]:
     return wordings
 
 
-def _describe(profile: pd.Series, wordings: dict[str, tuple[str, str]]) -> str:
-    marked = profile.abs().sort_values(ascending=False, kind="stable")[:3]
-    words = [wordings[name][int(profile[name] > 0)] for name in marked.index[marked >= _MARKED]]
+def _describe(profile: pd.Series, weights: pd.Series, wordings: dict[str, tuple[str, str]]) -> str:
+    marked = (profile.abs() * weights).nlargest(len(profile)).index
+    chosen = [name for name in marked if abs(profile[name]) >= _MARKED][:3]
+    words = [wordings[name][int(profile[name] > 0)] for name in profile.index if name in chosen]
     text = ", ".join(words) or "near the middle on everything"
     return text[0].upper() + text[1:]
 
@@ -85,8 +94,8 @@ def find_effort_groups(
     """Cluster students on library, classroom and laboratory use, daily habits and the latest grade.
 
     Each indicator becomes a normal score of its rank, so that units and a few extreme students do not
-    decide the groups. The best of ten k-means starts is kept. Students who lack half of the indicators, or
-    who are seen on under five days while most are seen on many more, are put in no group.
+    decide the groups; habits count half. The best of ten k-means starts is kept. Students who lack half of
+    the indicators, or are seen on under five days while most are seen on many more, are put in no group.
     """
     parameters = parameters or EffortParameters()
     wordings = _wordings(indicators)
@@ -100,8 +109,12 @@ def find_effort_groups(
         enough &= indicators.days_seen >= min(FEWEST_DAYS, indicators.days_seen.median() / 4)
     table = table[enough].dropna(axis=1, how="all")
     scores = pd.DataFrame(norm.ppf((table.rank() - 0.5) / table.count()), table.index, table.columns)
-    order = content_order(scores.fillna(0).to_numpy()) if len(table) else np.empty(0, int)
-    points = scores.fillna(0).to_numpy()[order]
+    weights = pd.Series(
+        {name: _HABIT_WEIGHT if indicators.about[name].family == "habits" else 1.0 for name in table}
+    )
+    points = (scores.fillna(0) * weights).to_numpy()
+    order = content_order(points) if points.size else np.empty(0, int)
+    points = points[order]
     count = min(parameters.groups, len(points) // _STUDENTS_PER_GROUP, len(np.unique(points, axis=0)))
     if count < 2:
         raise InputError(
@@ -115,14 +128,11 @@ def find_effort_groups(
     fits = map_single_threaded("Finding effort groups", start, range(_STARTS), progress)
     best = min(fits, key=lambda fit: fit.inertia_)
     agreement = np.mean([adjusted_rand_score(best.labels_, fit.labels_) for fit in fits if fit is not best])
-    study = [
-        indicators.about[name].low and indicators.about[name].family in ("learning", "research")
-        for name in table
-    ]
-    lead = np.flatnonzero(study) if any(study) else [0]
-    number = 1 + (-best.cluster_centers_[:, lead].mean(axis=1)).argsort(kind="stable").argsort()
+    number = 1 + (-best.cluster_centers_[:, 0]).argsort(kind="stable").argsort()
     group = pd.Series(number[best.labels_], table.index[order], name="group")
     profiles = scores.groupby(group).mean()
-    descriptions = pd.Series({at: _describe(profile, wordings) for at, profile in profiles.iterrows()})
+    descriptions = pd.Series(
+        {at: _describe(profile, weights, wordings) for at, profile in profiles.iterrows()}
+    )
     everyone = group.reindex(indicators.table.index, fill_value=0)
     return EffortGroups(everyone, descriptions, profiles, table.groupby(group).median(), float(agreement))

@@ -53,7 +53,7 @@ class CanteenForecast:
             )
         return (
             f"On the last {days} days, which the model had not seen, it misses by {combined:.2f} diners per "
-            f"15 minutes: {1 - combined / naive:.0%} less than taking the same slot a week before ({naive:.2f})."
+            f"15 minutes: {1 - combined / naive:.0%} less than the same slot a week before ({naive:.2f})."
         )
 
 

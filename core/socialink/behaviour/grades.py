@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from socialink.behaviour.catalogue import CATALOGUE
+from socialink.behaviour.fitting import Fit, fit_column
 from socialink.behaviour.indicators import Indicators, known_by_end_of, latest_grade
 from socialink.behaviour.parameters import PredictionParameters
-from socialink.behaviour.prediction import Fit, Prediction, fit_column, summarise
+from socialink.behaviour.prediction import Prediction, summarise
 from socialink.behaviour.predictors import column_named
 from socialink.behaviour.validation import clearly_smaller, validate
 from socialink.behaviour.vocabulary import EARLIER, GRADE, OUTCOME, earlier_grades, is_later, moment
@@ -108,7 +109,7 @@ def _fit_grades(indicators: Indicators, parameters: PredictionParameters, progre
         notes.append(f"Records after term {term} are left out, and so are ties.")
     elif indicators.derived() and is_later(latest, target):
         notes.append(
-            f"{target} is not the latest grade. Set the last day to when it was given, or later records count."
+            f"{target} is not the latest grade. End the dates when it was given, or later records count."
         )
     return _Grades(fit, indicators, comparisons, tuple(notes))
 

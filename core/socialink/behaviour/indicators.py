@@ -25,7 +25,7 @@ class Stays(Protocol):
     def frame(self) -> pd.DataFrame: ...
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Sources:
     """What indicators are made from. Any part may be missing."""
 

@@ -13,14 +13,24 @@ class PlaceParameters(Parameters):
     canteens: tuple[str, ...] = parameter(
         (),
         "Canteens",
-        "The places that serve meals. If none is chosen, they are found from place types, names and activities.",
+        "The places that serve meals. By default, found from place types, names and activities.",
         advanced=True,
     )
     libraries: tuple[str, ...] = parameter(
         (),
         "Libraries",
-        "The places for private study. If none is chosen, they are found from place types, names and activities.",
+        "The places for private study. By default, found from place types, names and activities.",
         advanced=True,
+    )
+
+
+@dataclass(frozen=True)
+class IndicatorParameters(Parameters):
+    key = "indicators"
+    title = "Indicators"
+
+    ties: bool = parameter(
+        True, "Use ties", "Add each student's number of clear ties, and the mean earlier grade of those ties."
     )
 
 
@@ -35,6 +45,7 @@ class EffortParameters(Parameters):
         "More groups are smaller and more alike inside. There is at most one for every five students.",
         low=2,
         high=20,
+        option="--effort-groups",
     )
 
 
@@ -52,6 +63,7 @@ class ForecastParameters(Parameters):
         high=70,
         step=7,
     )
+    canteen: str = parameter("", "Canteen", "The canteen to show. If none is chosen, the busiest.")
 
 
 @dataclass(frozen=True)
@@ -81,7 +93,8 @@ class PredictionParameters(Parameters):
     kind: str = parameter(
         "auto",
         "Treat its values as",
-        "Text, and whole numbers with few values that are not grades, count as classes unless you say otherwise.",
+        "By default, text counts as classes, and so do whole numbers with few values, except grades.",
         choices={"auto": "Automatic", "numbers": "Numbers", "classes": "Classes"},
+        option="--as",
         advanced=True,
     )

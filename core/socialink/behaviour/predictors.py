@@ -7,7 +7,7 @@ from difflib import get_close_matches
 import numpy as np
 import pandas as pd
 
-from socialink.behaviour.vocabulary import GRADE, IDENTIFIER, PERSONAL, SEXES, is_later
+from socialink.behaviour.vocabulary import GRADE, IDENTIFIER, PERSONAL, SEXES, is_id_name, is_later
 from socialink.errors import InputError
 
 _MOST_LEVELS = 40
@@ -67,10 +67,15 @@ def is_personal(name: str, column: pd.Series) -> bool:
     return column.dtype.kind == "O" and set(as_text(column).dropna().str.casefold()) in SEXES
 
 
+def usual_id(columns: Iterable[str], target: str) -> str | None:
+    """The first column, other than the target, that is plainly named as the id of its row's student."""
+    return next((name for name in columns if is_id_name(name) and name.casefold() != target.casefold()), None)
+
+
 def is_identifier(name: str, column: pd.Series) -> bool:
     known = column.dropna()
     distinct, numbers = known.nunique(), as_numbers(known)
-    if name.strip().casefold() in ("id", "student", "student id", "student_id", "学号"):
+    if is_id_name(name):
         return True
     if numbers is None:
         return distinct > 0.8 * len(known)

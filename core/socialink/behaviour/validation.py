@@ -19,7 +19,7 @@ _SHUFFLED_ROWS = 200
 def clearly_smaller(losses: np.ndarray, others: np.ndarray, groups: np.ndarray | None = None) -> bool:
     """Whether `losses` are under `others`, row for row, by more than luck (a one-sided t-test at 2.5%).
 
-    Rows of one group count as one. The level is strict because folds share training rows, which flatters the test.
+    Rows of one group count as one. The level is strict because the folds' shared rows flatter the test.
     """
     gains = others - losses
     if groups is not None:
@@ -30,7 +30,7 @@ def clearly_smaller(losses: np.ndarray, others: np.ndarray, groups: np.ndarray |
 
 
 def margins(fitted: np.ndarray, errors: np.ndarray, predicted: np.ndarray, coverage: float) -> np.ndarray:
-    """For each of `predicted`, the error that a share `coverage` of similar earlier predictions stayed within.
+    """For each of `predicted`, the error that a share `coverage` of similar ones stayed within.
 
     These are conformal intervals, taken apart for up to five bands of the predicted value: a top rank is
     surer than a middle one. With too few `errors` for that coverage, the margin is infinite.
@@ -69,7 +69,8 @@ def validate(predictors: Encoded, target: np.ndarray, folds: np.ndarray, progres
     def predict(fold: int) -> None:
         blend, rows = blends[fold], folds == fold
         members = blend.members(predictors.values[rows])
-        predictions[0, rows] = blend.target.mean(axis=0)
+        # Among evenly dealt classes, the other folds' commonest is this fold's rarest: too weak a rival.
+        predictions[0, rows] = (blend.target if target.shape[1] == 1 else target).mean(axis=0)
         predictions[1:-1, rows] = members
         predictions[-1, rows] = np.tensordot(blend.weights, members, 1)
 
@@ -78,7 +79,7 @@ def validate(predictors: Encoded, target: np.ndarray, folds: np.ndarray, progres
 
 
 def importance(run: Validated, progress: Progress) -> pd.Series:
-    """How much the out-of-fold squared error grows when a column is shuffled, as a share of the naive guess's."""
+    """The growth in out-of-fold squared error when a column is shuffled, ÷ the naive guess's error."""
     names, values = run.predictors.names(), run.predictors.values
     batches = [names[first : first + 8] for first in range(0, len(names), 8)]
 

@@ -39,7 +39,8 @@ KINDS = {
 TOP_UP = Words("top_up* topup* deposit* recharge* refund* opwaarder* 充值 存款 圈存 退款")
 
 GRADE = Words(
-    "grade* gpa cgpa score* mark marks rank* exam exams result* g_[0-9] *cijfer* 成绩 排名 名次 绩点 分数 总分 均分"
+    "grade* gpa cgpa score* mark marks rank* exam exams result* g_[0-9] *cijfer* "
+    "成绩 排名 名次 绩点 分数 总分 均分"
 )
 RANK = Words("rank* 排名 名次")
 # Known only once the grades are, so they would give a grade away.
@@ -75,9 +76,14 @@ IDENTIFIER = Words(
 )
 
 
-def kind_of(*names: object) -> str:
-    """The kind of place or activity meant by the first of `names` that means one, else empty."""
-    return next((kind for name in names for kind, words in KINDS.items() if words(name)), "")
+def is_id_name(name: str) -> bool:
+    pattern = r"u?id|(student|pupil|user|leerling) ?(id|no|nr|number|nummer)?|学号"
+    return re.fullmatch(pattern, _plain(name)) is not None
+
+
+def kind_of(name: object) -> str:
+    """The kind of place or activity that `name` means; empty if it is none of `KINDS`."""
+    return next((kind for kind, words in KINDS.items() if words(name)), "")
 
 
 def family_of(column: str) -> str:

@@ -1,7 +1,7 @@
 """Gradient boosting with symmetric trees.
 
 Every node of a level asks the same question, and one tree serves all classes. That suits the small, noisy
-tables of a school, and the kernels release the interpreter lock, so folds run side by side and can be stopped.
+tables of a school, and the kernels release the interpreter lock, so that folds run side by side.
 """
 
 from itertools import pairwise
