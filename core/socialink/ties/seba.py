@@ -48,51 +48,61 @@ def _sums(
     q: float,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each pair's Σ (c/f)^q over cells, and Σ w · quiet over meetings."""
-    pairs = len(start) - 1
-    variety, hotspot = np.empty(pairs), np.empty(pairs)
+    # Most pairs meet two or three times, so flat loops over meetings beat a loop within each pair.
+    pairs, meetings = len(start) - 1, len(mine)
+    pair_of = np.zeros(meetings, np.uint32)
     most = 1
     for pair in range(pairs):
         most = max(most, start[pair + 1] - start[pair])
-    size = 1024
+        pair_of[np.uint32(start[pair])] = pair > 0
+    now, cell = np.empty(meetings, np.int64), np.empty(meetings, np.uint32)
+    nearest = np.empty(meetings, np.uint32)
+    for meeting in range(meetings):
+        now[meeting] = time[np.uint32(mine[meeting])] + max(delta[meeting], 0)
+        cell[meeting] = cell_of[np.uint32(max(mine[meeting], theirs[meeting]))]
+        nearest[meeting] = abs(delta[meeting])
+    size = 8192
     while size < 2 * most:
         size *= 2
-    # A hash table of the current pair's cells. A cell's weight c is decay[nearest] · scaled, which keeps
-    # c^q right even where c itself is too small for a float.
-    owner, cell_in, nearest = np.full(size, -1, np.int32), np.empty(size, np.int32), np.empty(size, np.int32)
-    scaled, used = np.empty(size), np.empty(most, np.int32)
+    # A hash table from a cell to the pair's first meeting in it. That meeting carries the cell's weight c
+    # as decay[nearest] · scaled, which keeps c^q right even where c itself is too small for a float.
+    carrier, scaled = np.full(size, -1, np.int32), np.zeros(meetings)
+    variety, hotspot = np.zeros(pairs), np.zeros(pairs)
+    current, previous = np.uint32(0), 0
+    for meeting in range(meetings):
+        current = np.uint32(current + pair_of[meeting])
+        pair_of[meeting], opening, apart = current, start[current], nearest[meeting]
+        fresh = max(min((now[meeting] - previous) / full_gap, 1.0), meeting == opening) if full_gap else 1.0
+        previous = now[meeting]
+        hotspot[current] += decay[apart] * fresh * quiet[cell[meeting]]
+        if fresh == 0:
+            continue
+        slot = np.uint32(cell[meeting] & (size - 1))
+        while carrier[slot] >= opening and cell[carrier[slot]] != cell[meeting]:
+            slot = np.uint32((slot + 1) & (size - 1))
+        earlier = carrier[slot]
+        if earlier < opening:
+            carrier[slot], scaled[meeting] = meeting, fresh
+        else:
+            closest = min(apart, nearest[earlier])
+            scaled[earlier] *= decay[nearest[earlier] - closest]
+            scaled[earlier] += fresh * decay[apart - closest]
+            nearest[earlier] = closest
+    uneven = np.empty(meetings + 1, np.uint32)
+    count = 0
+    for meeting in range(meetings):
+        uneven[np.uint64(count)] = meeting
+        count += (scaled[meeting] != 0) & (scaled[meeting] != 1)
+    for meeting in uneven[:count]:
+        scaled[meeting] **= q
+    for meeting in range(meetings):
+        variety[pair_of[meeting]] += decay_to_q[nearest[meeting]] * scaled[meeting]
     count_to_minus_q = np.zeros(most + 1)
     for pair in range(pairs):
-        cells, previous, total = 0, 0, 0.0
-        for meeting in range(start[pair], start[pair + 1]):
-            now, apart = time[mine[meeting]] + max(delta[meeting], 0), abs(delta[meeting])
-            fresh = 1.0
-            if meeting > start[pair] and now - previous < full_gap:
-                fresh = (now - previous) / full_gap
-                if fresh == 0:
-                    continue
-            previous = now
-            cell = cell_of[max(mine[meeting], theirs[meeting])]
-            total += decay[apart] * fresh * quiet[cell]
-            slot = cell & (size - 1)
-            while owner[slot] == pair and cell_in[slot] != cell:
-                slot = (slot + 1) & (size - 1)
-            if owner[slot] != pair:
-                owner[slot], cell_in[slot], nearest[slot], scaled[slot] = pair, cell, apart, fresh
-                used[cells] = slot
-                cells += 1
-            elif apart < nearest[slot]:
-                scaled[slot] = scaled[slot] * decay[nearest[slot] - apart] + fresh
-                nearest[slot] = apart
-            else:
-                scaled[slot] += fresh * decay[apart - nearest[slot]]
-        powers = 0.0
-        for each in range(cells):
-            slot = used[each]
-            powers += decay_to_q[nearest[slot]] * (1.0 if scaled[slot] == 1 else scaled[slot] ** q)
-        count = start[pair + 1] - start[pair]
-        if count_to_minus_q[count] == 0:
-            count_to_minus_q[count] = float(count) ** -q
-        variety[pair], hotspot[pair] = powers * count_to_minus_q[count], total
+        met = np.uint32(start[pair + 1] - start[pair])
+        if count_to_minus_q[met] == 0:
+            count_to_minus_q[met] = float(met) ** -q
+        variety[pair] *= count_to_minus_q[met]
     return variety, hotspot
 
 
@@ -153,7 +163,7 @@ def ranked_mix(
     progress: Progress,
 ) -> Pairs:
     """The kept pairs by α and β alone, strongest first. Only the first call for a weighting sweeps."""
-    pairs = progress.reuse(contenders, visits, weighting, everything, among)
+    pairs = progress.reuse(contenders, visits, weighting, everything, among, keep=1 if everything else 6)
     progress.report("Ranking pairs")
     pairs = pairs | {"strength": mixed(pairs, pairs, weighting.q, alpha, beta)}
     scores = "strength", "variety", "hotspot"
@@ -168,7 +178,7 @@ def _with_habits(
     visits: Visits, habits: Habits, parameters: TieParameters, among: Among, progress: Progress
 ) -> Pairs:
     weighting, weight = Weighting.of(parameters), parameters.behaviour_weight
-    known = progress.reuse(contenders, visits, weighting, False, ())
+    known = progress.reuse(contenders, visits, weighting, False, (), keep=6)
     tops = {name: known[name].max(initial=0, keepdims=True) for name in ("variety", "hotspot")}
     score = scorer(visits, weighting, progress)
     shortlist = Shortlist(visits.students, "strength", everything=parameters.all_pairs, among=among)

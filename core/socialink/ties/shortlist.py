@@ -1,5 +1,6 @@
 """Keeping the strongest pairs of a sweep without holding them all."""
 
+import math
 import threading
 
 import numpy as np
@@ -26,7 +27,8 @@ def take(pairs: Pairs, rows: np.ndarray) -> Pairs:
 
 
 def join(batches: list[Pairs]) -> Pairs:
-    return {name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]}
+    """The batches end to end. They are emptied column by column, to spare memory."""
+    return {name: np.concatenate([batch.pop(name) for batch in batches]) for name in list(batches[0])}
 
 
 def ranking(pairs: Pairs, *scores: str) -> np.ndarray:
@@ -47,7 +49,7 @@ def _skyband(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Of ranked pairs, those that too few earlier ones match on `y`; and floors to turn away later pairs.
 
-    A floor (x, y, pair) says that enough pairs rank at or above it on both scores. The last row is everyone's.
+    A floor (x, y, pair) says that enough pairs match or beat it on both scores. The last is everyone's.
     """
     keep = np.zeros(len(a), np.bool_)
     steps = len(_STEPS_AT)
@@ -114,7 +116,8 @@ class Shortlist:
         self._among = students.isin(among) if len(among) else None
         self._floors = np.full((1, len(students) + 1, 3), -np.inf)
         self._batches: list[Pairs] = []
-        self._held = self._after_pruning = 0
+        self._held = 0
+        self._prune_at: float = 5 * OVERALL
         self._lock = threading.Lock()
 
     def _points(self, pairs: Pairs) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
@@ -142,26 +145,30 @@ class Shortlist:
                     f"More than {MAX_ALL_PAIRS:,} pairs met, too many to list. "
                     "Keep only the strongest, or choose a shorter meeting window or fewer days."
                 )
-            if not self._everything and self._held > 2 * self._after_pruning + 5 * OVERALL:
-                self._prune()
+            if self._everything or self._held <= self._prune_at:
+                return
+            # Other threads go on offering while this one prunes.
+            batches, self._batches, self._held, self._prune_at = self._batches, [], 0, math.inf
+        kept = self._pruned(batches)
+        with self._lock:
+            self._batches.append(kept)
+            self._held += len(kept["a"])
+            self._prune_at = 2 * len(kept["a"]) + 5 * OVERALL
 
-    def _prune(self) -> None:
-        pairs = join(self._batches)
-        self._batches.clear()
+    def _pruned(self, batches: list[Pairs]) -> Pairs:
+        pairs = join(batches)
         order = ranking(pairs, *self._scores)
         if not self._everything:
             points = (values[order] for values in self._points(pairs))
             keep, self._floors = _skyband(*points, self._students, PER_STUDENT, OVERALL)
             order = order[keep | self._wanted(pairs)[order]]
-        self._batches.append({name: pairs.pop(name)[order] for name in list(pairs)})
-        self._held = self._after_pruning = len(order)
+        return {name: pairs.pop(name)[order] for name in list(pairs)}
 
     def pairs(self, ranked: bool = True) -> Pairs:
-        """What was kept, best first if `ranked`. At least one offer, which may be empty, must have been made."""
-        if self._everything and not ranked:
-            return join(self._batches)
-        self._prune()
-        return self._batches[0]
+        """What was kept, best first if `ranked`. Call it after at least one offer, which may be empty."""
+        kept = join(self._batches) if self._everything and not ranked else self._pruned(self._batches)
+        self._batches = [kept]
+        return dict(kept)
 
 
 def strongest(pairs: Pairs, students: pd.Index, *scores: str, among: Among = ()) -> Pairs:

@@ -14,12 +14,14 @@ from numba import njit
 
 from socialink.errors import InputError
 from socialink.progress import SILENT, Progress, Result
+from socialink.ties.prefetch import prefetch
 from socialink.ties.visits import Visits
 
 MAX_STUDENTS = 1_000_000
 MAX_MEETINGS = 20_000_000_000
 # Small enough to stay in the processor's cache, and to finish in a few milliseconds.
 BATCH_VISITS_SEEN = 300_000
+_NEVER = -(2**62)
 
 
 class Meetings(NamedTuple):
@@ -79,7 +81,6 @@ def _gather(
     last: int,
     room: int,
     both_ways: bool,
-    window: int,
     student: np.ndarray,
     time: np.ndarray,
     by_student: np.ndarray,
@@ -89,64 +90,68 @@ def _gather(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     a, b, start = np.empty(room, np.int32), np.empty(room + 1, np.int32), np.empty(room + 1, np.int32)
     mine, theirs, delta = np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.int32)
-    found = np.empty(room + 1, np.int32)
+    # Indexes are unsigned throughout, which spares numba its test for negative ones.
+    one = np.uint32(1)
+    found, partners = np.empty(room + 1, np.uint32), np.empty(room + 1, np.uint32)
+    apart, visit_of = np.empty(room + 1, np.int32), np.empty(room + 1, np.uint32)
     # Over the other students: first their number of meetings, then where the next one goes.
-    cursor = np.zeros(len(student_start), np.int32)
-    pairs = meetings = start[0] = 0
+    cursor = np.zeros(len(student_start), np.uint32)
+    opening, latest = np.empty(len(cursor), np.uint32), np.empty(len(cursor), np.int64)
+    pairs = meetings = 0
     for me in range(first, last):
         own = by_student[student_start[me] : student_start[me + 1]]
-        ends = np.empty(len(own), np.int64)
+        lows, highs, times = low[own], high[own], time[own]
         least = 0 if both_ways else me
-        count = 0
+        count = np.uint64(0)
         for turn in range(len(own)):
-            for other in range(low[own[turn]], high[own[turn]]):
-                found[count] = other
-                count += (student[other] >= least) & (student[other] != me)
-            ends[turn] = count
+            ahead = min(turn + 4, len(own) - 1)
+            for other in range(lows[ahead], min(highs[ahead] + 7, lows[ahead] + 128), 8):
+                prefetch(student, other)
+                prefetch(time, other)
+            now = times[turn]
+            for other in range(np.uint64(lows[turn]), np.uint64(highs[turn])):
+                partner = student[other]
+                found[count], partners[count], visit_of[count] = other, partner, turn
+                apart[count] = time[other] - now
+                count += np.uint64((partner >= least) & (partner != me))
         first_pair = pairs
         for each in range(count):
-            partner = student[found[each]]
-            b[pairs] = partner
-            pairs += cursor[partner] == 0
-            cursor[partner] += 1
-        for pair in range(first_pair, pairs):
-            a[pair], start[pair] = me, meetings
-            meetings += cursor[b[pair]]
-            cursor[b[pair]] = start[pair]
-        start[pairs] = meetings
-        begin = 0
-        for turn in range(len(own)):
-            visit = own[turn]
-            now = time[visit]
-            for each in range(begin, ends[turn]):
-                other = found[each]
-                slot = cursor[student[other]]
-                cursor[student[other]] += 1
-                mine[slot], theirs[slot], delta[slot] = visit, other, time[other] - now
-            begin = ends[turn]
-        for pair in range(first_pair, pairs):
-            cursor[b[pair]] = 0
-            # Meetings arrive in the order of my visits, which is nearly their own.
-            for slot in range(start[pair] + 1, start[pair + 1]):
-                visit, other, apart = mine[slot], theirs[slot], delta[slot]
-                key = (time[visit] + max(apart, 0), abs(apart), visit)
-                to = slot
-                while to > start[pair] and key < (
-                    time[mine[to - 1]] + max(delta[to - 1], 0),
-                    abs(delta[to - 1]),
-                    mine[to - 1],
+            b[np.uint64(pairs)] = partners[each]
+            pairs += cursor[partners[each]] == 0
+            cursor[partners[each]] += one
+        for pair in range(np.uint64(first_pair), np.uint64(pairs)):
+            whom = np.uint32(b[pair])
+            a[pair], start[pair], opening[whom], latest[whom] = me, meetings, meetings, _NEVER
+            meetings += cursor[whom]
+            cursor[whom] = opening[whom]
+        for each in range(count):
+            whom, visit = partners[each], own[visit_of[each]]
+            slot, when = cursor[whom], times[visit_of[each]] + max(apart[each], 0)
+            cursor[whom] += one
+            # Meetings arrive in the order of my visits, which is nearly always their own.
+            if when <= latest[whom]:
+                while slot > opening[whom] and (when, abs(apart[each]), visit) < (
+                    time[mine[slot - 1]] + max(delta[slot - 1], 0),
+                    abs(delta[slot - 1]),
+                    mine[slot - 1],
                 ):
-                    mine[to], theirs[to], delta[to] = mine[to - 1], theirs[to - 1], delta[to - 1]
-                    to -= 1
-                mine[to], theirs[to], delta[to] = visit, other, apart
+                    mine[slot], theirs[slot], delta[slot] = mine[slot - 1], theirs[slot - 1], delta[slot - 1]
+                    slot = np.uint32(slot - 1)
+            else:
+                latest[whom] = when
+            mine[slot], theirs[slot], delta[slot] = visit, found[each], apart[each]
+        for pair in range(np.uint64(first_pair), np.uint64(pairs)):
+            cursor[np.uint32(b[pair])] = 0
+    start[pairs] = meetings
     return a[:pairs], b[:pairs], start[: pairs + 1], mine[:meetings], theirs[:meetings], delta[:meetings]
 
 
-def _meetings(
+def meetings_in(
     visits: Visits, reach: Reach, window: int, first: int, last: int, room: int, both: bool
 ) -> Meetings:
+    """The meetings of students `first:last`. `room` is at least the total reach of their visits."""
     arrays = visits.student, visits.time, visits.by_student, visits.student_start, reach.low, reach.high
-    return Meetings(*_gather(first, last, room, both, window, *arrays))
+    return Meetings(*_gather(first, last, room, both, *arrays))
 
 
 def meetings_of(
@@ -157,7 +162,25 @@ def meetings_of(
     reach = progress.reuse(find_reach, visits, window)
     own = visits.by_student[visits.student_start[student] : visits.student_start[student + 1]]
     room = int((reach.high[own] - reach.low[own]).sum())
-    return _meetings(visits, reach, window, student, student + 1, room, True)
+    return meetings_in(visits, reach, window, student, student + 1, room, True)
+
+
+def batches(visits: Visits, reach: Reach, size: int = 0) -> list[tuple[int, int, int]]:
+    """Runs of students (first, last, total reach) that see about `size` visits each. Refuses a log too large."""
+    if len(visits.students) > MAX_STUDENTS:
+        raise InputError(
+            f"The log has {len(visits.students):,} students; ties can be found for up to {MAX_STUDENTS:,}. "
+            "Check that the right column was read as the student."
+        )
+    seen = np.bincount(visits.student, reach.high - reach.low, len(visits.students)).astype(np.int64)
+    if (total := (seen.sum() - len(visits)) // 2) > MAX_MEETINGS:
+        raise InputError(
+            f"This would compare {total:,} meetings, and the limit is {MAX_MEETINGS:,}. "
+            "Choose a shorter meeting window or fewer days."
+        )
+    before = np.append(0, seen.cumsum())
+    cuts = np.flatnonzero(np.diff(before[:-1] // (size or BATCH_VISITS_SEEN))) + 1
+    return [(a, b, int(before[b] - before[a])) for a, b in pairwise([0, *cuts.tolist(), len(seen)])]
 
 
 def sweep(
@@ -176,24 +199,9 @@ def sweep(
     student as `a`, so a batch holds all the pairs of its students.
     """
     window = visits.window if window is None else window
-    if len(visits.students) > MAX_STUDENTS:
-        raise InputError(
-            f"The log has {len(visits.students):,} students; ties can be found for up to {MAX_STUDENTS:,}. "
-            "Check that the right column was read as the student."
-        )
     reach = progress.reuse(find_reach, visits, window)
-    seen = np.bincount(visits.student, reach.high - reach.low, len(visits.students)).astype(np.int64)
-    if (total := (seen.sum() - len(visits)) // 2) > MAX_MEETINGS:
-        raise InputError(
-            f"This would compare {total:,} meetings, and the limit is {MAX_MEETINGS:,}. "
-            "Choose a shorter meeting window or fewer days."
-        )
-    before = np.append(0, seen.cumsum())
-    cuts = [0, *(np.flatnonzero(np.diff(before[:-1] // BATCH_VISITS_SEEN)) + 1).tolist(), len(seen)]
-
-    def work(batch: tuple[int, int]) -> Result:
-        first, last = batch
-        room = int(before[last] - before[first])
-        return score(_meetings(visits, reach, window, first, last, room, both_ways))
-
-    return progress.map(doing, work, pairwise(cuts))
+    return progress.map(
+        doing,
+        lambda batch: score(meetings_in(visits, reach, window, *batch, both_ways)),
+        batches(visits, reach),
+    )

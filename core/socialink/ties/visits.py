@@ -8,6 +8,7 @@ import pandas as pd
 from numba import njit
 
 from socialink.data.tables import DAY, CheckIns
+from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
 from socialink.ties.sorting import sorted_rows
 
@@ -86,6 +87,10 @@ def find_visits(log: CheckIns, gamma: float, progress: Progress = SILENT) -> Vis
     # Rounding first keeps 4.1 min at 246 s.
     window = math.floor(round(gamma * 60, 6))
     timed = log.frame["timed"].to_numpy() if "timed" in log else np.True_
+    if not timed.any() and len(log):
+        raise InputError(
+            "The log gives dates but no times of day, so it cannot show who met. Import a log with clock times."
+        )
     rows = slice(None) if timed.all() else timed
     time, local = (log.frame[column].to_numpy()[rows] for column in ("time", "local"))
     columns = [log.codes("place")[rows].astype(np.int32), time, log.codes("student")[rows].astype(np.int32)]

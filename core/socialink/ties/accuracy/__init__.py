@@ -1,0 +1,1 @@
+"""Scoring the tie methods against a survey of who is friends with whom."""
