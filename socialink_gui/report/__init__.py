@@ -1,0 +1,1 @@
+"""PDF reports, made of the same blocks as the pages."""
