@@ -8,18 +8,22 @@ from typing import Any
 
 import pandas as pd
 
+from socialink.data.project.format import is_project
 from socialink.data.reading.assembly import assemble
+from socialink.data.reading.batches import find_pictures
 from socialink.data.reading.files import gather, read_plain_table
 from socialink.data.reading.options import DATE_ORDERS, TIME_NUMBERS, ImportOptions
 from socialink.data.reading.profiles import load_profile
 from socialink.data.reading.source import Source
 from socialink.data.reading.summary import counted, summary_lines
 from socialink.data.reading.vocabulary import KINDS
+from socialink.data.scope import Scope
 from socialink.errors import InputError
 from socialink.parameters import Settings
 from socialink.progress import Progress
 from socialink.study import Study
 from socialink_gui.cli.options import settings_from
+from socialink_gui.cli.passphrase import unlock_project
 
 _STATED_KINDS = {
     "students": "a student list: class, other ids, grades",
@@ -84,6 +88,8 @@ def add_inputs(parser: argparse.ArgumentParser, metavar: str = "FILE") -> None:
     _add(group, "rename", "rename or merge a place", action="append", metavar="OLD=NEW")
     _add(group, "keep_midnight", "believe a pile of times at exactly 0:00", action="store_true")
     _add(group, "profile", "start from saved import options", metavar="NAME")
+    _add(group, "fresh", "ignore a project's saved values of this command's options", action="store_true")
+    parser.set_defaults(input_parser=parser)
 
 
 def _given(arguments: argparse.Namespace) -> dict[str, Any]:
@@ -94,7 +100,7 @@ def _given(arguments: argparse.Namespace) -> dict[str, Any]:
     }
 
 
-def _pairs(items: Iterable[str], example: str) -> list[tuple[str, str]]:
+def pairs(items: Iterable[str], example: str) -> list[tuple[str, str]]:
     parts = [item.partition("=") for item in items]
     if wrong := [name for name, equals, _ in parts if not equals]:
         raise InputError(f"Cannot understand {wrong[0]!r}. Write it like {example}.")
@@ -107,10 +113,10 @@ def import_options(arguments: argparse.Namespace) -> ImportOptions:
     options = load_profile(given["profile"]) if "profile" in given else ImportOptions()
     columns: dict[str, list[str]] = {}
     items = [item for text in given.get("columns", ()) for item in text.split(",") if item]
-    for role, column in _pairs(items, "--columns student=1,time=Date,place=5"):
+    for role, column in pairs(items, "--columns student=1,time=Date,place=5"):
         columns.setdefault(role.lower(), []).append(column)
     given["columns"] = {**options.columns, **columns}
-    given["rename"] = {**options.rename, **dict(_pairs(given.get("rename", ()), "--rename 'Gate in=Gate'"))}
+    given["rename"] = {**options.rename, **dict(pairs(given.get("rename", ()), "--rename 'Gate in=Gate'"))}
     return replace(
         options, **{field.name: given[field.name] for field in fields(options) if field.name in given}
     )
@@ -126,18 +132,53 @@ def read_inputs(
 ) -> tuple[list[Source], list[str]]:
     """The sources in `files` and in the options such as --students, and why any file was left out."""
     given = _given(arguments)
+    if not files and (stray := {"columns", "where", "kind", "years", "rename"} & set(given)):
+        raise InputError(f"--{min(stray)} is for files that are being read, not for a project.")
     return gather(
         files, {kind: given.get(kind) for kind in _STATED_KINDS}, import_options(arguments), progress
     )
 
 
+def split_files(files: list[str]) -> tuple[str | None, list[str]]:
+    """The project among `files`, if there is one, and the others."""
+    projects = [name for name in files if is_project(name)]
+    if len(projects) > 1:
+        raise InputError("Give one project at a time.")
+    return next(iter(projects), None), [name for name in files if name not in projects]
+
+
+def _saved_settings(saved: Settings, arguments: argparse.Namespace) -> Settings:
+    """A project's settings without its filters, and with --fresh without any that this command has options for."""
+    options = {action.dest for action in arguments.input_parser._actions}
+    kept: dict[str, dict[str, Any]] = {}
+    used = []
+    for key, values in saved.values.items():
+        for name, value in values.items():
+            has_option = f"{key}.{name}" in options
+            if key != Scope.key and not (has_option and "fresh" in _given(arguments)):
+                kept.setdefault(key, {})[name] = value
+                used += [f"{name}={value}"] * (has_option and f"{key}.{name}" not in vars(arguments))
+    tell([f"Using the project's settings {', '.join(used)}; --fresh ignores them."] if used else [])
+    return Settings(kept)
+
+
 def load_study(arguments: argparse.Namespace, progress: Progress) -> Study:
     """The files or project that `add_inputs` asked for, with the command's parameters applied."""
-    settings = settings_from(arguments, Settings())
-    sources, left_out = read_inputs(arguments, arguments.files, progress)
-    assembly = assemble(sources, import_options(arguments).timezone, progress=progress)
-    tell([*summary_lines(assembly), *left_out])
-    return Study(assembly.data, settings, progress)
+    path, files = split_files(arguments.files)
+    timezone = import_options(arguments).timezone
+    if path is None:
+        settings = settings_from(arguments, Settings())
+        sources, left_out = read_inputs(arguments, files, progress)
+        assembly = assemble(sources, timezone, progress=progress)
+        tell([*summary_lines(assembly), *left_out])
+        return Study(replace(assembly.data, attachments=find_pictures(files, sources)), settings, progress)
+    project, _ = unlock_project(path, progress)
+    settings = settings_from(arguments, _saved_settings(project.settings, arguments))
+    sources, left_out = read_inputs(arguments, files, progress)
+    if sources or timezone:
+        project = project.adding(sources, timezone, progress=progress)
+        tell([*summary_lines(project.assembly(progress)), *left_out])
+    return Study(project.dataset(progress), settings, progress)
 
 
 def load_table(

@@ -1,13 +1,16 @@
 """Sorting files and folders into batches of one layout, and reading a batch as a source."""
 
-import filecmp
+import hashlib
 import os
+import re
+import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from socialink.data.reading.formats import open_sheets
-from socialink.data.reading.layout import Layout
+from socialink.data.reading import limits
+from socialink.data.reading.formats import open_sheets, reading
+from socialink.data.reading.layout import Layout, fixed_value
 from socialink.data.reading.lists import read_list
 from socialink.data.reading.logs import read_log
 from socialink.data.reading.options import FILE_NAME, FOLDER_NAME, ImportOptions, NeedsChoice
@@ -21,6 +24,9 @@ from socialink.progress import SILENT, Progress
 
 _TABLE_SUFFIXES = {"", ".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".log", ".gz", ".gpx", ".parquet"}
 _TABLE_SUFFIXES |= {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+
+_PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg", ".svg", ".pdf"}
+_PLAN_NAME = re.compile(r"(?i)plan|map|yard|plattegrond|plein|平面图")
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,24 +140,44 @@ def find_batches(
     return batches, left_out
 
 
-def _without_copies(sheets: Sequence[Sheet], layout: Layout) -> list[Sheet]:
-    """Leave out a file whose bytes equal an earlier one's, unless its name says whose or what it is."""
-    named = any(origin in (FILE_NAME, FOLDER_NAME) for origins in layout.roles.values() for origin in origins)
-    by_size: dict[object, list[Sheet]] = {}
-    kept = []
+def _without_copies(sheets: Sequence[Sheet], layout: Layout, progress: Progress) -> dict[str, Sheet]:
+    """Sheets by a checksum of their file, and of any value that its name gives to a role."""
+    distinct: dict[str, Sheet] = {}
     for sheet in sheets:
-        fellows = by_size.setdefault(
-            (sheet.path.stat().st_size, sheet.tab, repr(sheet.sample[:3]), named and sheet.path.resolve()), []
-        )
-        if not any(filecmp.cmp(sheet.path, fellow.path, shallow=False) for fellow in fellows):
-            fellows.append(sheet)
-            kept.append(sheet)
-    return kept
+        checksum = size = 0
+        with reading(sheet.path), sheet.path.open("rb") as file:
+            while data := file.read(1 << 22):
+                progress.check()
+                checksum, size = zlib.crc32(data, checksum), size + len(data)
+        fixed = [
+            fixed_value(origin, role, sheet)
+            for role, origins in layout.roles.items()
+            for origin in origins
+            if isinstance(origin, str)
+        ]
+        distinct.setdefault(repr((checksum, size, sheet.tab, fixed)), sheet)
+    return distinct
+
+
+def find_pictures(paths: Iterable[str | Path], sources: Sequence[Source]) -> dict[str, bytes]:
+    """The pictures in folders that hold positions: one may be the floor plan."""
+    if all(source.kind != "positions" for source in sources):
+        return {}
+    found = (file for path in map(Path, paths) if path.is_dir() for file in sorted(path.iterdir()))
+    pictures = [file for file in found if file.suffix.lower() in _PICTURE_SUFFIXES and file.is_file()]
+    # Among other pictures, such as results and photographs, only one named as a plan is taken.
+    plans = [file for file in pictures if _PLAN_NAME.search(file.stem)] or pictures * (len(pictures) == 1)
+    for file in plans[:1]:
+        with reading(file):
+            if file.stat().st_size <= limits.PICTURE_BYTES:
+                return {file.name: file.read_bytes()}
+    return {}
 
 
 def read_batch(batch: Batch, progress: Progress = SILENT) -> Source:
     check_layout(batch.sheets[0], batch.layout)
-    sheets = _without_copies(batch.sheets, batch.layout)
+    distinct = _without_copies(batch.sheets, batch.layout, progress)
+    sheets = list(distinct.values())
     rows = Rows(sheets, batch.layout, batch.options, progress)
     parents = [sheet.path.resolve().parent for sheet in sheets]
     folders = [" ".join(parent.relative_to(batch.root).parts) if batch.root else "" for parent in parents]
@@ -182,6 +208,7 @@ def read_batch(batch: Batch, progress: Progress = SILENT) -> Source:
             for sheet, folder in zip(sheets, folders, strict=True)
         ),
         named_by_person=by_person,
+        digest=hashlib.sha256(repr((batch.layout.kind, sorted(distinct))).encode()).hexdigest(),
         rows_read=len(rows.scan) + len(rows.scan.dropped),
         notes=tuple(notes),
         rename=dict(batch.options.rename) if "place" in batch.layout.roles else {},

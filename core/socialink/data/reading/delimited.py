@@ -4,9 +4,9 @@ import codecs
 import csv
 import gzip
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 
@@ -33,30 +33,36 @@ from socialink.errors import InputError
 CHUNK_BYTES = 4 << 20
 _SAMPLE_BYTES = 1 << 17
 _LINES_IN_A_CELL = 50
+_NOT_A_TABLE = "{} is not a table. Use CSV or other text, xlsx, xls, ods, Parquet or GPX."
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "cp1252"]
 
 
+@lru_cache(maxsize=64)
+def _detect(telling: bytes) -> str | None:
+    import chardet
+
+    return chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"]
+
+
+def _telling(data: bytes) -> bytes:
+    """The parts that are not plain ASCII. A long run of plain lines would hide them."""
+    if b"\0" in data[:100] or data.startswith(codecs.BOM_UTF8):
+        return data[:4000]
+    start = max(int((np.frombuffer(data, np.uint8) > 127).argmax()) - 20, 0)
+    return b"\n".join(re.findall(rb"[ -~]{0,12}[\x80-\xff].{0,2000}", data[start : start + 50_000]))[:20_000]
+
+
 def _decoder(data: bytes, encoding: str, name: str) -> codecs.IncrementalDecoder:
-    if not encoding:
-        import chardet
-
-        # Plain lines say nothing about the encoding, and a long run of them would hide those that do.
-        telling = (
-            data
-            if b"\0" in data
-            else b"\n".join(re.findall(rb"[ -~]{0,20}[\x80-\xff].{0,200}", data[: 1 << 22]))
-        )
-        encoding = chardet.detect(telling[:20_000], include_encodings=_ENCODINGS)["encoding"] or ""
-        if not encoding:
-            raise InputError(f"{name} is not a table. Use CSV or other text, xlsx, xls, ods, Parquet or GPX.")
+    if not (chosen := encoding or _detect(_telling(data))):
+        raise InputError(_NOT_A_TABLE.format(name))
     try:
-        "".encode(encoding)
-        return codecs.getincrementaldecoder(encoding)("replace")
+        "".encode(chosen)
+        return codecs.getincrementaldecoder(chosen)("replace")
     except LookupError:
-        raise InputError(f"{encoding!r} is not a text encoding. Use a name like utf-8 or cp1250.") from None
+        raise InputError(f"{chosen!r} is not a text encoding. Use a name like utf-8 or cp1250.") from None
 
 
-def _chunks(path: Path, encoding: str, size: int) -> Iterator[tuple[bytes, float]]:
+def _chunks(path: Path, encoding: str, size: int) -> Generator[tuple[bytes, float], None, None]:
     """Whole lines in UTF-8, each ending in a line feed, and the share of the file read."""
     with path.open("rb") as raw:
         file = gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
@@ -65,22 +71,19 @@ def _chunks(path: Path, encoding: str, size: int) -> Iterator[tuple[bytes, float
             unpacked += len(data)
             limits.check_bytes(unpacked, limits.TEXT_BYTES, path.name)
             last = len(data) < size
-            if decoder is None and (encoding or not data.isascii() or b"\0" in data[:100]):
-                decoder = _decoder(data, encoding, path.name)
-            if decoder:
+            if not data.isascii() or b"\0" in data[:100] or (decoder and decoder.getstate()[0]):
+                decoder = decoder or _decoder(data, encoding, path.name)
                 data = decoder.decode(data, last).replace("\ufeff", "").encode(errors="replace")
-            data = rest + data
             if last:
-                rest = data
+                rest += data
                 break
             # A final carriage return may be half of a pair.
-            cut = data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
-            cut = _outside_quotes(data, cut)
-            data, rest = data[:cut], data[cut:]
+            cut = _outside_quotes(rest, data, data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1)
+            if cut:
+                yield _line_feeds(rest + memoryview(data)[:cut]), raw.tell() / max(path.stat().st_size, 1)
+            rest = data[cut:] if cut else rest + data
             if len(rest) > limits.LINE_BYTES:
                 raise InputError(f"{path.name} is not a table: it has a line longer than 1 MB.")
-            if data:
-                yield _line_feeds(data), raw.tell() / max(path.stat().st_size, 1)
         if rest := rest.rstrip(b"\r\n\x1a\0"):
             yield _line_feeds(rest + b"\n"), 1.0
 
@@ -89,9 +92,9 @@ def _count(data: bytes, character: str) -> int:
     return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(character)))
 
 
-def _outside_quotes(data: bytes, cut: int) -> int:
+def _outside_quotes(before: bytes, data: bytes, cut: int) -> int:
     """Move a cut back, if it falls inside a quoted cell of several lines."""
-    if b'"' not in data or _count(data[:cut], '"') % 2 == 0:
+    if b'"' not in data or (before.count(b'"') + _count(data[:cut], '"')) % 2 == 0:
         return cut
     earlier = cut
     for _ in range(_LINES_IN_A_CELL):
@@ -199,12 +202,10 @@ def _parse(data: bytes, delimiter: str, first_line: int, line_count: int, cells:
 
 
 def open_delimited(path: Path, options: ImportOptions) -> Sheet:
-    with closing(_chunks(path, options.encoding, _SAMPLE_BYTES)) as chunks:  # type: ignore[type-var]
+    with closing(_chunks(path, options.encoding, _SAMPLE_BYTES)) as chunks:
         head, share = next(chunks, (b"", 1.0))
     if b"\0" in head[:2000]:
-        raise InputError(
-            f"{path.name} is not a table. Use CSV or other text, xlsx, xls, ods, Parquet or GPX."
-        )
+        raise InputError(_NOT_A_TABLE.format(path.name))
     # An estimate, so it refuses only what is far past the limit; reading counts exactly.
     limits.check_rows(head.count(b"\n") / share / 2, path.name)
     head = b"\n".join(head.split(b"\n", SAMPLE_ROWS)[:SAMPLE_ROWS]) + b"\n"

@@ -10,7 +10,7 @@ import pandas as pd
 
 from socialink.data.dataset import Dataset
 from socialink.data.reading.assembly import Assembly, assemble
-from socialink.data.reading.batches import read_sources
+from socialink.data.reading.batches import find_pictures, read_sources
 from socialink.data.reading.formats import open_sheets
 from socialink.data.reading.layout import Layout, find_column
 from socialink.data.reading.options import ImportOptions
@@ -52,7 +52,8 @@ def read_with_summary(
     options = replace(options or ImportOptions(), **choices)
     sources, left_out = gather(paths, by_kind, options, progress)
     assembly = assemble(sources, options.timezone, progress=progress)
-    return replace(assembly, notes=(*assembly.notes, *left_out))
+    data = replace(assembly.data, attachments=find_pictures(paths, sources))
+    return replace(assembly, data=data, notes=(*assembly.notes, *left_out))
 
 
 def read(

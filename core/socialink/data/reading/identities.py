@@ -69,6 +69,11 @@ class Identities:
                 students[name] = student
         return students
 
+    def student_with(self, name: str) -> str:
+        """The main id that goes with any id."""
+        others = (column[name] for column in self._columns.values() if name in column)
+        return name if name in self.listed else next(others, name)
+
     def owner(self, device: str) -> str:
         return self._owners.get(device, "")
 

@@ -8,7 +8,8 @@ LINE_BYTES = 1 << 20
 TEXT_BYTES = 16 << 30
 WORKBOOK_BYTES = 1 << 30
 GPX_BYTES = 200 << 20
-PROJECT_BYTES = 4 << 30
+PICTURE_BYTES = 50 << 20
+PROJECT_BYTES = 6 << 30
 
 
 def check_rows(rows: float, name: str) -> None:

@@ -30,6 +30,8 @@ class Source:
     files: tuple[str, ...] = ()
     # Whether each file's name, or its folder's, says whose records it holds.
     named_by_person: bool = False
+    # Equal for two imports of the same files.
+    digest: str = ""
     # "wall", "offset", "utc" or "relative": see `Times`.
     clock: str = "wall"
     # Other ids of the students in a list: `student`, `alias`, and `column`, the header that the alias was under.

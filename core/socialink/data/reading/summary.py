@@ -61,7 +61,7 @@ def _source_line(source: Source) -> str:
         line += f", {counted(source.rows_merged, 'repeat')} merged"
     reasons = []
     for reason, rows in source.skipped.groupby("reason"):
-        file, first = rows.iloc[0][["file", "line"]]
+        file = rows["file"].iloc[0]
         where = f"{source.files[file]} " * (len(source.files) > 1) + "line" + "s" * (len(rows) > 1)
         lines = rows["line"][rows["file"] == file].head(5).tolist()
         more = ", …" if len(rows) > len(lines) else ""
@@ -107,3 +107,16 @@ def headline(assembly: Assembly) -> str:
 
 def summary_lines(assembly: Assembly) -> list[str]:
     return [*map(_source_line, assembly.sources), *remarks(assembly)]
+
+
+def full_summary(assembly: Assembly) -> list[str]:
+    """The numbered sources, the remarks, and the days with few records."""
+    days = daily_records(assembly.data)
+    low = [str(day) for day in days["day"][days["low"]] if day not in assembly.excluded_days]
+    listed = ", ".join(low[:12]) + (f" and {len(low) - 12} more" if len(low) > 12 else "")
+    return [
+        headline(assembly) + ".",
+        *(f"{number}. {_source_line(source)}" for number, source in enumerate(assembly.sources, 1)),
+        *remarks(assembly),
+        *([f"Days with few records: {listed}."] if low else []),
+    ]

@@ -1,0 +1,139 @@
+"""Replacing ids with codes. A code is a keyed hash of the id, so one secret gives one code in every file."""
+
+import base64
+import hmac
+import os
+import re
+import secrets
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from socialink.data.folders import user_folder
+from socialink.data.reading.identities import ids_in
+from socialink.data.reading.lists import DEVICE
+from socialink.data.reading.source import Source
+from socialink.data.reading.values import relabelled
+from socialink.data.tables import PERSON_COLUMNS
+from socialink.errors import InputError
+
+Change = Callable[[str], str]
+# Shorter ids are too common in any name to point at a person.
+_SHORTEST_TELLING_ID = 3
+
+
+def secret_path() -> Path:
+    return Path(os.environ.get("SOCIALINK_SECRET") or user_folder() / "secret.key")
+
+
+class Secret:
+    """The key behind the codes. `expected` is the fingerprint of the secret that a project was coded with."""
+
+    def __init__(self, expected: str = "") -> None:
+        path = secret_path()
+        try:
+            if not expected and not path.exists():
+                with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
+                    file.write(secrets.token_hex(32) + "\n")
+                    file.flush()
+                    os.fsync(file.fileno())
+            self._key = bytes.fromhex(path.read_text("ascii"))
+        except OSError as error:
+            raise InputError(f"Cannot use the secret behind the codes, {path}: {error.strerror}.") from None
+        except ValueError:
+            self._key = b""
+        if len(self._key) != 32:
+            raise InputError(f"The secret in {path} is damaged. Put back a copy of it.")
+        self.fingerprint = hmac.digest(self._key, b"\0fingerprint", "sha256")[:8].hex()
+        if expected and expected != self.fingerprint:
+            raise InputError(
+                f"This project's codes come from another secret than {path}. "
+                "Use the computer that made the project, or name its secret file in SOCIALINK_SECRET."
+            )
+
+    def code(self, name: str) -> str:
+        """Ten characters that no spreadsheet takes for a number or a date."""
+        return "S" + base64.b32encode(hmac.digest(self._key, name.encode(), "sha256")[:10])[:9].decode()
+
+
+def all_ids(source: Source) -> set[str]:
+    """The ids of people in a source, other ids included."""
+    aliases = source.aliases
+    others = [] if aliases is None else aliases["alias"][aliases["column"] != DEVICE].tolist()
+    return ids_in(source.frame).union(others)
+
+
+def has_devices(source: Source) -> bool:
+    return "device" in source.frame or (
+        source.aliases is not None and (source.aliases["column"] == DEVICE).any()
+    )
+
+
+def without_ids(text: str, ids: Mapping[str, str]) -> str:
+    """A file's or a recording's name, with each of `ids` in it replaced."""
+    edges = sorted({edge for run in re.finditer(r"\d+|[^\W\d_]+", text) for edge in run.span()})
+    for start in edges:
+        for end in reversed(edges):
+            if end - start >= _SHORTEST_TELLING_ID and text[start:end] in ids:
+                return text[:start] + ids[text[start:end]] + without_ids(text[end:], ids)
+    return text
+
+
+def _changed(column: pd.Series, change: Change) -> pd.Series:
+    changed = pd.Series(relabelled(column.astype("category"), change), column.index)
+    return changed if isinstance(column.dtype, pd.CategoricalDtype) else changed.astype("str")
+
+
+def with_plain_names(source: Source, ids: Mapping[str, str]) -> Source:
+    """The source with none of `ids` in the names of its files."""
+    if source.named_by_person:
+        return replace(source, files=tuple(f"file {number}" for number in range(1, len(source.files) + 1)))
+    return replace(source, files=tuple(without_ids(name, ids) for name in source.files))
+
+
+def with_device_codes(source: Source, secret: Secret) -> Source:
+    frame, aliases = source.frame, source.aliases
+    if "device" in frame:
+        frame = frame.assign(device=_changed(frame["device"], secret.code))
+    if aliases is not None:
+        aliases = aliases.assign(
+            alias=aliases["alias"].where(aliases["column"] != DEVICE, _changed(aliases["alias"], secret.code))
+        )
+    return replace(source, frame=frame, aliases=aliases)
+
+
+def with_codes(source: Source, codes: dict[str, str]) -> Source:
+    """The source with each id in `codes` replaced, wherever it stands."""
+
+    def code(name: str) -> str:
+        return codes.get(name, name)
+
+    def unless_id(name: str) -> str:
+        return code(name) if len(name) > _SHORTEST_TELLING_ID else name
+
+    frame, aliases = source.frame, source.aliases
+    columns = {name: _changed(frame[name], code) for name in PERSON_COLUMNS if name in frame}
+    if "recording" in frame:
+        columns["recording"] = _changed(frame["recording"], lambda name: without_ids(name, codes))
+    if source.kind == "students":
+        for name in frame.columns.difference(["student"]):
+            if frame[name].dtype.kind != "f":
+                columns[name] = _changed(frame[name], unless_id)
+            elif _holds_ids(frame[name], codes):
+                columns[name] = _changed(
+                    frame[name].map("{:.0f}".format, na_action="ignore"), lambda name: codes.get(name, "")
+                )
+    if aliases is not None:
+        aliases = aliases.assign(
+            student=_changed(aliases["student"], code), alias=_changed(aliases["alias"], code)
+        )
+    return replace(with_plain_names(source, codes), frame=frame.assign(**columns), aliases=aliases)
+
+
+def _holds_ids(numbers: pd.Series, ids: Collection[str]) -> bool:
+    """Whether a numeric column of a student list, such as a room-mate's number, is really ids."""
+    values = numbers.dropna().unique()
+    found = sum(value >= 10**_SHORTEST_TELLING_ID and f"{value:.15g}" in ids for value in values)
+    return found > 0.8 * len(values)

@@ -1,0 +1,188 @@
+"""The project file: a zip of Parquet tables and a JSON manifest, encrypted whole if it has a passphrase."""
+
+import io
+import json
+import zipfile
+import zlib
+from dataclasses import fields
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from socialink import __version__
+from socialink.data.export import replacing
+from socialink.data.project.erasing import Erased
+from socialink.data.project.format import ENCRYPTED, MANIFEST, VERSION, WrongPassphrase, is_encrypted
+from socialink.data.project.project import Project
+from socialink.data.reading import limits
+from socialink.data.reading.formats import reading
+from socialink.data.reading.source import Source
+from socialink.errors import InputError
+from socialink.parameters import Settings
+from socialink.progress import SILENT, Progress
+
+_TABLES = ("frame", "aliases", "skipped")
+_ROWS_A_GROUP = 1 << 21
+_MANIFEST_BYTES = 64 << 20
+
+
+def _parquet(frame: pd.DataFrame, progress: Progress) -> pa.Buffer:
+    table = pa.Table.from_pandas(frame, preserve_index=False, nthreads=1).replace_schema_metadata()
+    steady = [
+        field.name
+        for field in table.schema
+        if field.name in ("time", "local", "line") and pa.types.is_integer(field.type)
+    ]
+    sink = pa.BufferOutputStream()
+    with pq.ParquetWriter(
+        sink,
+        table.schema,
+        compression="zstd",
+        write_statistics=False,
+        use_dictionary=[name for name in table.column_names if name not in steady],
+        column_encoding=dict.fromkeys(steady, "DELTA_BINARY_PACKED"),
+    ) as writer:
+        for start in range(0, len(table), _ROWS_A_GROUP):
+            progress.report("Saving", start / len(table))
+            writer.write_table(table.slice(start, _ROWS_A_GROUP), _ROWS_A_GROUP)
+    return sink.getvalue()
+
+
+def _manifest(project: Project) -> dict[str, Any]:
+    return {
+        "format": VERSION,
+        "saved_by": __version__,
+        "coded": project.coded,
+        "secret": project.secret,
+        "simulated": project.simulated,
+        "timezone": project.timezone,
+        "excluded_days": [day.isoformat() for day in project.excluded_days],
+        "erased": {"salt": project.erased.salt, "marks": dict(sorted(project.erased.marks.items()))},
+        "settings": project.settings.values,
+        "attachments": list(project.attachments),
+        "sources": [
+            {field.name: getattr(source, field.name) for field in fields(source) if field.name not in _TABLES}
+            for source in project.sources
+        ],
+    }
+
+
+def save_project(
+    project: Project, path: str | Path, passphrase: str = "", progress: Progress = SILENT
+) -> None:
+    """Write an owner-only file that takes the place of `path` only once it is whole."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr(
+            MANIFEST, json.dumps(_manifest(project), indent=1, default=lambda value: value.item())
+        )
+        for number, source in enumerate(project.sources, 1):
+            for name in _TABLES:
+                if (frame := getattr(source, name)) is not None:
+                    archive.writestr(
+                        f"sources/{number}/{name}.parquet", memoryview(_parquet(frame, progress)).cast("B")
+                    )
+        for number, content in enumerate(project.attachments.values(), 1):
+            archive.writestr(f"attachments/{number}", content)
+    pieces: list[Any] = [packed.getbuffer()]
+    if passphrase:
+        from socialink.data.project.encryption import encrypted
+
+        pieces = encrypted(pieces[0], passphrase)
+    with replacing(path) as partial, partial.open("wb") as file:
+        file.writelines(pieces)
+        progress.check()
+
+
+class _Archive:
+    """Reads members, and keeps count of what they unpack to."""
+
+    def __init__(self, archive: zipfile.ZipFile, name: str) -> None:
+        self._archive, self._name, self._unpacked = archive, name, 0
+        limits.check_bytes(sum(member.file_size for member in archive.infolist()), limits.PROJECT_BYTES, name)
+        limits.check_bytes(archive.getinfo(MANIFEST).file_size, _MANIFEST_BYTES, name)
+
+    def table(self, member: str) -> pd.DataFrame | None:
+        if member not in self._archive.namelist():
+            return None
+        file = pq.ParquetFile(pa.BufferReader(self._archive.read(member)))
+        details = file.metadata
+        limits.check_rows(details.num_rows, self._name)
+        pages = sum(details.row_group(group).total_byte_size for group in range(details.num_row_groups))
+        self._unpacked += max(pages, details.num_rows * details.num_columns * 8)
+        limits.check_bytes(self._unpacked, limits.PROJECT_BYTES, self._name)
+        return file.read().to_pandas(split_blocks=True, self_destruct=True)
+
+
+def _project(archive: zipfile.ZipFile, name: str, progress: Progress) -> Project:
+    members = _Archive(archive, name)
+    manifest = json.loads(archive.read(MANIFEST))
+    if manifest["format"] > VERSION:
+        raise InputError(
+            f"{name} was saved by a newer Socialink, in format {manifest['format']}. Update Socialink to open it."
+        )
+    sources = []
+    for number, details in enumerate(manifest["sources"], 1):
+        progress.report("Opening the project", (number - 1) / len(manifest["sources"]))
+        tables = {table: members.table(f"sources/{number}/{table}.parquet") for table in _TABLES}
+        texts = {key: tuple(map(str, details[key])) for key in ("files", "notes")}
+        counts = {key: int(details[key]) for key in ("rows_read", "rows_merged")}
+        sources.append(Source(**{**details, **tables, **texts, **counts}))
+        if not tables["skipped"]["file"].between(0, len(texts["files"]) - 1).all():  # type: ignore[index]
+            raise ValueError
+    return Project(
+        tuple(sources),
+        Settings({key: dict(values) for key, values in manifest["settings"].items()}),
+        {
+            str(key): archive.read(f"attachments/{number}")
+            for number, key in enumerate(manifest["attachments"], 1)
+        },
+        simulated=bool(manifest["simulated"]),
+        coded=bool(manifest["coded"]),
+        secret=str(manifest["secret"]),
+        timezone=str(manifest["timezone"]),
+        excluded_days=tuple(map(date.fromisoformat, manifest["excluded_days"])),
+        erased=Erased(str(manifest["erased"]["salt"]), dict(manifest["erased"]["marks"])),
+    )
+
+
+def open_project(path: str | Path, passphrase: str = "", progress: Progress = SILENT) -> Project:
+    """Read a project file. Raises `WrongPassphrase` if it needs a passphrase and this is not it."""
+    path = Path(path)
+    with reading(path):
+        limits.check_bytes(path.stat().st_size, limits.PROJECT_BYTES, path.name)
+        stored = path.read_bytes()
+    if is_encrypted(path):
+        from socialink.data.project.encryption import decrypted
+
+        if len(stored) > len(ENCRYPTED) and not stored.startswith(ENCRYPTED):
+            raise InputError(f"{path.name} is damaged, or was encrypted by a newer Socialink.")
+        if not passphrase:
+            raise WrongPassphrase(f"{path.name} needs a passphrase.")
+        progress.report("Unlocking the project")
+        stored = decrypted(stored, passphrase, path.name)
+    try:
+        with zipfile.ZipFile(io.BytesIO(stored)) as archive:
+            project = _project(archive, path.name, progress)
+        project.assembly(progress)
+    except InputError:
+        raise
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        pa.ArrowException,
+        OSError,
+        EOFError,
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        RuntimeError,
+        OverflowError,
+    ) as error:
+        raise InputError(f"{path.name} is damaged, or is not a Socialink project.") from error
+    return project

@@ -1,0 +1,80 @@
+"""`socialink project`: show or change a project."""
+
+import argparse
+from dataclasses import replace
+from datetime import date, timedelta
+
+from socialink.data.export import write_table
+from socialink.data.project.project import Project
+from socialink.data.project.storage import save_project
+from socialink.data.reading.options import checked_zone
+from socialink.data.reading.summary import full_summary, skipped_rows
+from socialink.data.scope import parse_day
+from socialink.errors import InputError
+from socialink.progress import Progress
+from socialink_gui.cli.inputs import pairs
+from socialink_gui.cli.passphrase import new_passphrase, unlock_project
+
+_REPEATABLE = {
+    "--look-up": ("ID", "print the code of the student with this real id"),
+    "--erase": ("ID", "erase a student, by real id or code, now and from later imports"),
+    "--exclude-days": ("DAY[..DAY]", "leave out a day or a range of days, like 2025-03-03..2025-03-07"),
+    "--include-days": ("DAY[..DAY]", "use excluded days again"),
+    "--rename": ("OLD=NEW", "rename or merge a place"),
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("project", metavar="PROJECT")
+    for option, (metavar, explanation) in _REPEATABLE.items():
+        parser.add_argument(option, action="append", default=[], metavar=metavar, help=explanation)
+    parser.add_argument(
+        "--remove-source",
+        action="append",
+        default=[],
+        type=int,
+        metavar="NUMBER",
+        help="remove a source, by its number in the summary",
+    )
+    parser.add_argument("--timezone", metavar="ZONE", help="the zone for Unix and UTC times")
+    parser.add_argument("--skipped", metavar="FILE", help="write each skipped row's file, line and reason")
+    protection = parser.add_mutually_exclusive_group()
+    protection.add_argument("--encrypt", action="store_true", help="set or change the passphrase")
+    protection.add_argument("--decrypt", action="store_true", help="remove the passphrase")
+
+
+def _days(ranges: list[str]) -> set[date]:
+    days = set()
+    for text in (part for item in ranges for part in item.split(",")):
+        first, last = parse_day(text.partition("..")[0]), parse_day(text.rpartition("..")[2])
+        if first is None or last is None or not 0 <= (last - first).days < 40_000:
+            raise InputError(f"Write days like 2025-03-03 or 2025-03-03..2025-03-07, not {text!r}.")
+        days |= {first + timedelta(offset) for offset in range((last - first).days + 1)}
+    return days
+
+
+def _changed(project: Project, arguments: argparse.Namespace) -> Project:
+    for name in arguments.erase:
+        project = project.erasing(name)
+    for number in sorted(set(arguments.remove_source), reverse=True):
+        project = project.without_source(number - 1)
+    if arguments.rename:
+        project = project.renaming(dict(pairs(arguments.rename, "--rename 'Gate in=Gate'")))
+    if arguments.exclude_days or arguments.include_days:
+        days = {*project.excluded_days, *_days(arguments.exclude_days)} - _days(arguments.include_days)
+        project = replace(project, excluded_days=tuple(sorted(days)))
+    return replace(project, timezone=checked_zone(arguments.timezone)) if arguments.timezone else project
+
+
+def run(arguments: argparse.Namespace, progress: Progress) -> None:
+    opened, passphrase = unlock_project(arguments.project, progress)
+    codes = [opened.look_up(name) for name in arguments.look_up]
+    project = _changed(opened, arguments)
+    assembly = project.assembly(progress)
+    if project is not opened or arguments.encrypt or arguments.decrypt:
+        passphrase = new_passphrase() if arguments.encrypt else "" if arguments.decrypt else passphrase
+        save_project(project, arguments.project, passphrase, progress)
+    if arguments.skipped:
+        write_table(skipped_rows(assembly), arguments.skipped, progress)
+    privacy = "Ids are replaced with codes." if project.coded else "Ids are as they were imported."
+    print(*(codes or [*full_summary(assembly), privacy]), sep="\n")

@@ -1,0 +1,1 @@
+"""Importing, saving and opening, in the window."""
