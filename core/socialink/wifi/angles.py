@@ -144,7 +144,7 @@ def sweep_angles(
     receive: Callable[[Pairs], object],
     progress: Progress = SILENT,
 ) -> None:
-    """Hand `receive` batches of `a`, `b`, `meetings` and the angles, from all cores, until every pair that met is done.
+    """Hand `receive` every pair that met, from all cores, in batches of `a`, `b`, `meetings` and the angles.
 
     `meetings` counts the pairs of stays that start together, overlap long enough, or both.
     """
@@ -175,7 +175,9 @@ def sweep_angles(
 
     def batch(span: tuple[int, int]) -> None:
         first, last = span
-        arrivals = sweep._meetings(visits, reach, tolerance, first, last, int(near[first:last].sum()), False)
+        arrivals = sweep.meetings_in(
+            visits, reach, tolerance, first, last, int(near[first:last].sum()), False
+        )
         mine = visits.time[arrivals.mine]
         chains = longest_chains(arrivals.start, mine, mine + arrivals.delta)
         room = int(partners[first:last].sum())

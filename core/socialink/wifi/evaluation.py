@@ -56,14 +56,14 @@ def _out_of_fold(features: np.ndarray, close: np.ndarray) -> tuple[np.ndarray, n
 def evaluate_closeness(
     stays: Stays, survey: Survey, parameters: ClosenessParameters | None = None, progress: Progress = SILENT
 ) -> Evaluation:
-    """Fit AdaBoost on all three angles (MA-STS) and on `order` alone (FA-STS), and score both in five folds."""
+    """Score AdaBoost in five folds, on all three angles (MA-STS) and on `order` alone (FA-STS)."""
     parameters = parameters or ClosenessParameters()
     pairs = progress.reuse(labelled_pairs, stays, survey).pairs
     a, b, close = (pairs[name].to_numpy() for name in ("a", "b", "close"))
     if not enough_labels(close):
         raise InputError(
-            f"Testing closeness needs {FEWEST_LABELS} close pairs and {FEWEST_LABELS} others among the students "
-            f"in the Wi-Fi log; the labels give {close.sum()} and {(~close).sum()}."
+            f"Testing closeness needs {FEWEST_LABELS} close pairs and {FEWEST_LABELS} others among the "
+            f"students in the Wi-Fi log; the labels give {close.sum()} and {(~close).sum()}."
         )
     tolerances = sorted({*TOLERANCES, parameters.tolerance})
     angles = dict(zip(tolerances, pair_angles(stays, a, b, parameters, tolerances, progress), strict=True))

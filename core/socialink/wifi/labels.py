@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from socialink.data.tables import Survey
+from socialink.errors import MissingData
 from socialink.progress import SILENT, Progress
 from socialink.wifi.stays import Stays
 
@@ -72,6 +73,13 @@ def labelled_pairs(stays: Stays, survey: Survey, progress: Progress = SILENT) ->
         pairs = pairs.sample(MAX_PAIRS, random_state=0)
     pairs = pairs.sort_values(["a", "b"], ignore_index=True)
     return Labelled(pairs, int(pairs.pop("assumed").sum()), int((~seen).sum()))
+
+
+def typed_labels(survey: Survey | None) -> Survey:
+    """`survey`, if it gives relationship types."""
+    if survey is None or "relationship" not in survey:
+        raise MissingData("Relationship types need a label file, with two students and a relationship a row.")
+    return survey
 
 
 def folds(classes: np.ndarray) -> np.ndarray:

@@ -96,7 +96,7 @@ def pair_angles(
     tolerances: Sequence[float],
     progress: Progress = SILENT,
 ) -> np.ndarray:
-    """The angles of students `a[k]` and `b[k]` (positions in `stays.students`), by tolerance, pair and angle."""
+    """The angles by tolerance, pair and angle. `a` and `b` are positions in `stays.students`."""
     windows = [whole_seconds(ClosenessParameters(tolerance=minutes))[0] for minutes in tolerances]
     start, place, places = stays.column("start"), stays.column("place"), len(stays.places)
 

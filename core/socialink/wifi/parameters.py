@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import date
 
 from socialink.data.scope import parse_day
 from socialink.errors import InputError
@@ -60,6 +61,16 @@ class CleaningParameters(Parameters):
             days = [day.toordinal() for day in (parse_day(first or word), parse_day(last)) if day]
             spans.append((min(days), max(days)))
         return spans
+
+    def toggled(self, day: date) -> str:
+        """`outages` with `day` added, or taken out if it is there."""
+        number, spans = day.toordinal(), self.outage_spans()
+        pieces = [(first, min(last, number - 1)) for first, last in spans]
+        pieces += [(max(first, number + 1), last) for first, last in spans]
+        if not any(first <= number <= last for first, last in spans):
+            pieces.append((number, number))
+        ends = (sorted({first, last}) for first, last in sorted(pieces) if first <= last)
+        return ", ".join("..".join(str(date.fromordinal(end)) for end in span) for span in ends)
 
 
 @dataclass(frozen=True)
@@ -143,7 +154,7 @@ class TypeParameters(Parameters):
         "Most questions",
         "The depth of the tree. Deeper fits the labels better and is harder to read.",
         low=1,
-        high=8,
+        high=6,
         step=1,
         when=_TYPES_ON,
     )

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from socialink.data.tables import StudentList, Survey
-from socialink.errors import InputError, MissingData
+from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
 from socialink.ties.result import Ties
-from socialink.wifi.labels import FOLDS, folds, labelled_pairs
+from socialink.wifi.labels import FOLDS, folds, labelled_pairs, typed_labels
 from socialink.wifi.pairs import context_similarity
 from socialink.wifi.parameters import ClosenessParameters, PeriodParameters, TypeParameters
 from socialink.wifi.stays import Stays
@@ -94,7 +94,7 @@ class TypeModel:
         return counts.reindex(columns=counts.index.rename("estimated_type"), fill_value=0)
 
     def by_type(self) -> pd.DataFrame:
-        """For each `type`: its `pairs`, the share found (`accuracy`), and of its estimates, the share right."""
+        """For each `type`: its `pairs`, the share of them found, and the share of its estimates right."""
         counts = self.confusion()
         right, given = np.diag(counts), counts.sum(axis=1)
         table = pd.DataFrame({"pairs": given, "accuracy": right / given, "precision": right / counts.sum()})
@@ -116,10 +116,7 @@ def fit_types(
     whether they have the same gender. Pairs that are not close and have no type form a type of their own,
     so that the tree is never forced to call strangers friends.
     """
-    if survey is None or "relationship" not in survey:
-        raise MissingData(
-            "Relationship types need a label file: two students and their relationship on each row."
-        )
+    survey = typed_labels(survey)
     parameters = parameters or TypeParameters()
     description = Description(
         stays, students, closeness or ClosenessParameters(), periods or PeriodParameters(), parameters.cohort
@@ -136,8 +133,9 @@ def fit_types(
     pairs = pairs[pairs.groupby("cohort")["a"].transform("size") >= FEWEST_FOR_A_TREE]
     if not 2 <= (types := pairs["given"].nunique()) <= MAX_TYPES:
         raise InputError(
-            f"Relationship types need {FEWEST_FOR_A_TREE} labelled pairs (in a cohort), of 2 to {MAX_TYPES} types "
-            f"with {FOLDS} pairs each. The labels give {labelled} pairs in the Wi-Fi log, and {types} usable types."
+            f"Relationship types need {FEWEST_FOR_A_TREE} labelled pairs (in a cohort), of 2 to "
+            f"{MAX_TYPES} types with {FOLDS} pairs each. The labels give {labelled} pairs in the Wi-Fi log, "
+            f"and {types} usable types."
         )
     a, b, given, cohorts = (pairs[name].to_numpy() for name in ("a", "b", "given", "cohort"))
     features = description.features(a, b, progress)
@@ -157,7 +155,7 @@ def fit_types(
 
 
 def estimate_types(model: TypeModel, ties: Ties, progress: Progress = SILENT) -> pd.DataFrame:
-    """Estimated types of each student's three strongest MA-STS ties, other than the pairs that were learnt from.
+    """Estimated types of each student's three strongest ties, except the pairs that were learnt from.
 
     `right_in_test` is how often that estimate was right for held-out labelled pairs. Expect less here,
     since labelled pairs are seldom a random sample.

@@ -209,9 +209,9 @@ def simulate_wifi(
 ) -> Dataset:
     """A Wi-Fi log with its student list, access-point table and labelled pairs.
 
-    Classes share their morning lessons, neighbours a dormitory, and everyone has favourite places. Friends share
-    some meals and free time; couples share evenings and weekends. Only friends and couples count as
-    close. `buildings` is approximate, and by default grows with the square root of `students`.
+    Classes share their morning lessons, neighbours a dormitory, and everyone has favourite places.
+    Friends share some meals and free time; couples share evenings and weekends. Only friends and couples
+    count as close. `buildings` is approximate, and by default grows with the square root of `students`.
     """
     if students < 4 or days < 1:
         raise InputError("A simulated Wi-Fi log needs at least 4 students and 1 day.")
@@ -222,6 +222,7 @@ def simulate_wifi(
     home, place, minute = _trajectories(people, campus["type"], days, random)
     table = campus.loc[campus.index.repeat(POINTS_PER_BUILDING)]
     records = pd.concat([_records(place, minute, random), _clutter(students, len(table), days, random)])
+    records = records[records["time"] < days * DAY]
     records = records.iloc[np.argsort(records["time"].to_numpy(), kind="stable")]
 
     ids = pd.Index([f"W{number + 1:0{len(str(students))}}" for number in range(students)])

@@ -1,11 +1,14 @@
 """A cleaned Wi-Fi log."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
+from socialink.data.tables import labels
 from socialink.errors import InputError
 
 
@@ -49,6 +52,13 @@ class Stays:
         if student not in self.students:
             raise InputError(f"Student {student} has no stays in the cleaned Wi-Fi log.")
         return self.students.get_loc(student)
+
+    def of(self, students: Iterable[str]) -> Self:
+        """The stays of only these students."""
+        positions = sorted({self.position(student) for student in students})
+        rows = np.concatenate([np.arange(*self.first_row[each : each + 2]) for each in positions])
+        frame = self.frame.iloc[rows].reset_index(drop=True)
+        return replace(self, frame=frame.assign(student=labels(frame["student"])))
 
     def named(self, a: np.ndarray, b: np.ndarray) -> pd.DataFrame:
         """Pairs of positions as `student_a` and `student_b`."""

@@ -16,9 +16,9 @@ _WEEKS_COMPARED = 5
 
 @dataclass(frozen=True, eq=False)
 class Usage:
-    """`by_day` has `day`, `devices`, `records` and `quiet`; `by_building`, `building`, `type`, `devices`, `records`.
+    """Both tables count `devices` and `records`: `by_day` for each `day`, `by_building` for each `building`.
 
-    A record counts on the day it starts. A quiet day has far fewer records than is usual for its weekday:
+    A record counts on the day it starts. A `quiet` day has far fewer records than usual for its weekday:
     an outage, or a holiday. In a log that names no devices, each student is one.
     """
 
