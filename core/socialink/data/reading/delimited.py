@@ -4,7 +4,7 @@ import codecs
 import csv
 import gzip
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from functools import lru_cache, partial
 from itertools import islice
@@ -30,7 +30,7 @@ from socialink.data.reading.sheet import (
 )
 from socialink.errors import InputError
 
-CHUNK_BYTES = 4 << 20
+CHUNK_BYTES = 2 << 20
 _SAMPLE_BYTES = 1 << 17
 _LINES_IN_A_CELL = 50
 _NOT_A_TABLE = "{} is not a table. Use CSV or other text, xlsx, xls, ods, Parquet or GPX."
@@ -52,28 +52,32 @@ def _telling(data: bytes) -> bytes:
     return b"\n".join(re.findall(rb"[ -~]{0,12}[\x80-\xff].{0,2000}", data[start : start + 50_000]))[:20_000]
 
 
-def _decoder(data: bytes, encoding: str, name: str) -> codecs.IncrementalDecoder:
+def _transcoder(data: bytes, encoding: str, name: str) -> Callable[[bytes], bytes]:
+    """What turns this file's bytes into UTF-8."""
     if not (chosen := encoding or _detect(_telling(data))):
         raise InputError(_NOT_A_TABLE.format(name))
     try:
         "".encode(chosen)
-        return codecs.getincrementaldecoder(chosen)("replace")
     except LookupError:
         raise InputError(f"{chosen!r} is not a text encoding. Use a name like utf-8 or cp1250.") from None
+    if codecs.lookup(chosen).name.startswith("utf-8"):
+        return lambda data: data.removeprefix(codecs.BOM_UTF8)
+    decoder = codecs.getincrementaldecoder(chosen)("replace")
+    return lambda data: decoder.decode(data).removeprefix("\ufeff").encode(errors="replace")
 
 
 def _chunks(path: Path, encoding: str, size: int) -> Generator[tuple[bytes, float], None, None]:
     """Whole lines in UTF-8, each ending in a line feed, and the share of the file read."""
     with path.open("rb") as raw:
         file = gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
-        decoder, rest, unpacked = None, b"", 0
+        transcode, rest, unpacked = None, b"", 0
         while data := file.read(size):
             unpacked += len(data)
             limits.check_bytes(unpacked, limits.TEXT_BYTES, path.name)
             last = len(data) < size
-            if not data.isascii() or b"\0" in data[:100] or (decoder and decoder.getstate()[0]):
-                decoder = decoder or _decoder(data, encoding, path.name)
-                data = decoder.decode(data, last).replace("\ufeff", "").encode(errors="replace")
+            if transcode is None and (not data.isascii() or b"\0" in data[:100]):
+                transcode = _transcoder(data, encoding, path.name)
+            data = transcode(data) if transcode else data
             if last:
                 rest += data
                 break
@@ -89,7 +93,9 @@ def _chunks(path: Path, encoding: str, size: int) -> Generator[tuple[bytes, floa
 
 
 def _count(data: bytes, character: str) -> int:
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(character)))
+    # Several times as fast as `bytes.count`, and it lets other threads run.
+    characters, step = np.frombuffer(data, np.uint8), 1 << 18
+    return sum(int(np.count_nonzero(characters[at : at + step] == ord(character))) for at in range(0, len(data), step))
 
 
 def _outside_quotes(before: bytes, data: bytes, cut: int) -> int:
@@ -119,7 +125,7 @@ def _single_spaces(data: bytes) -> bytes:
 
 def _rows(data: bytes, delimiter: str, first_line: int) -> Iterator[Row]:
     """Split lines into cells so that a stray quote spoils no line but its own."""
-    lines = (_single_spaces(data) if delimiter == " " else data).decode().split("\n")[:-1]
+    lines = (_single_spaces(data) if delimiter == " " else data).decode(errors="replace").split("\n")[:-1]
     at = 0
     while at < len(lines):
         cells, used = lines[at].split(delimiter), 1
@@ -163,6 +169,10 @@ def _find_delimiter(head: bytes) -> str:
 def _parse(data: bytes, delimiter: str, first_line: int, line_count: int, cells: int, width: int) -> Block:
     """Arrow splits the lines that have the usual number of `cells`; `_rows` takes the others."""
     data = _single_spaces(data) if delimiter == " " else data
+    try:
+        pa.StringArray.from_buffers(1, pa.py_buffer(np.array([0, len(data)], np.int32)), pa.py_buffer(data)).validate(full=True)
+    except pa.ArrowInvalid:
+        data = data.decode(errors="replace").encode()
     odd: dict[int, str] = {}
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
@@ -175,7 +185,7 @@ def _parse(data: bytes, delimiter: str, first_line: int, line_count: int, cells:
         pyarrow.csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
         pyarrow.csv.ParseOptions(
             delimiter=delimiter,
-            newlines_in_values=True,
+            newlines_in_values=b'"' in data,
             ignore_empty_lines=False,
             invalid_row_handler=set_aside,
         ),

@@ -31,15 +31,16 @@ def repeated_rows(frame: pd.DataFrame, file: np.ndarray, others: np.ndarray | No
     ]:
         np.add(key, _bits(frame[name]), out=key, casting="unsafe", dtype=np.uint64)
         key *= MIX
-        key ^= key >> np.uint64(32)
+        key.view(np.uint32)[::2] ^= key.view(np.uint32)[1::2]
     ordered = np.sort(key)
     twice = ordered[1:][ordered[1:] == ordered[:-1]]
     if not len(twice):
         return repeated
     # A table of flags on the keys' low bits finds the few candidates without a search.
-    flags = np.zeros(1 << 24, bool)
+    flags = np.zeros(1 << min(len(twice).bit_length() + 8, 26), bool)
     flags[twice.view(np.int64) & (len(flags) - 1)] = True
-    rows = np.flatnonzero(flags[key.view(np.int64) & (len(flags) - 1)])
+    key &= np.uint64(len(flags) - 1)
+    rows = np.flatnonzero(flags[key.view(np.int64)])
     candidates = pd.DataFrame({name: _bits(frame[name].take(rows)) for name in frame})
     same = candidates.groupby(list(candidates), sort=False).ngroup().to_numpy()
     copies = pd.DataFrame({"row": same, "file": file[rows]}, index=rows)

@@ -153,7 +153,7 @@ class Rows:
         codes = np.array([names.index(reason) for reason in self._reasons], np.int16)[self._why[rows]]
         table = pd.DataFrame(
             {
-                "file": np.append(self.scan.file[rows], early["file"].to_numpy(np.int32)),
+                "file": np.append(self.scan.file[rows], early["file"].to_numpy(np.int32)).astype(np.int32),
                 "line": np.append(self.scan.line[rows], early["line"].to_numpy(np.int32)),
                 "reason": pd.Categorical.from_codes(
                     np.append(codes, pd.Index(names).get_indexer(early["reason"])), names

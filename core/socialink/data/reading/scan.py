@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +16,6 @@ from socialink.data.reading.sheet import Block, Sheet
 from socialink.data.reading.vocabulary import FOOTER
 from socialink.progress import Progress, core_count
 
-_BLOCKS_A_BATCH = 16
 MIX = np.uint64(0x9E3779B97F4A7C15)
 TOO_MANY_CELLS = "More cells than the header"
 Extract = Callable[[Block, Sheet], Mapping[str, pa.Array | np.ndarray]]
@@ -29,28 +29,41 @@ class Text:
     values: pa.Array
 
 
+def _compact(column: pa.DictionaryArray | np.ndarray) -> Text | np.ndarray:
+    if isinstance(column, np.ndarray):
+        return column
+    return Text(column.indices.to_numpy().astype(np.min_scalar_type(-len(column.dictionary) - 1)), column.dictionary)
+
+
 class Scan:
     """The columns that `extract` made, and each row's `file` (a position among the sheets) and `line`."""
 
-    def __init__(self, batches: list[dict[str, pa.Array]], dropped: list[tuple[int, int, str]]) -> None:
-        self._parts = {name: [batch[name] for batch in batches] for name in batches[0]}
+    def __init__(self, blocks: list[dict[str, Any]], dropped: list[tuple[int, int, str]]) -> None:
+        self._parts = {name: [block[name] for block in blocks] for name in blocks[0]}
         self.dropped = dropped
-        self.file, self.line = self.numbers("file"), self.numbers("line")
+        files = self._parts.pop("file")
+        self.file = np.repeat(np.array(files, np.min_scalar_type(-max(files) - 1)), [len(lines) for lines in self._parts["line"]])
+        self.line = self.numbers("line")
 
     def __len__(self) -> int:
         return len(self.line)
 
     def numbers(self, name: str) -> np.ndarray:
         """Hand over a numeric column; like `text`, it lets go of its own copy."""
-        return np.concatenate([part.to_numpy(zero_copy_only=False) for part in self._parts.pop(name)])
+        return np.concatenate(self._parts.pop(name))
 
     def text(self, name: str) -> Text:
-        column = _joined(self._parts.pop(name))
-        return Text(column.indices.to_numpy(), column.dictionary)
-
-
-def _joined(parts: Sequence[pa.Array]) -> pa.Array:
-    return parts[0] if len(parts) == 1 else pa.concat_arrays(parts)
+        parts = self._parts.pop(name)
+        values = pa.chunked_array([part.values for part in parts]).dictionary_encode()
+        if not len(values):
+            return Text(np.zeros(0, np.int8), parts[0].values)
+        distinct = values.chunk(values.num_chunks - 1).dictionary
+        codes, start = np.empty(len(self), np.min_scalar_type(-len(distinct) - 1)), 0
+        # Arrow leaves out the empty chunks.
+        for part, chunk in zip((part for part in parts if len(part.values)), (chunk for chunk in values.chunks if len(chunk)), strict=True):
+            codes[start : start + len(part.codes)] = chunk.indices.to_numpy().take(part.codes)
+            start += len(part.codes)
+        return Text(codes, distinct)
 
 
 def fingerprint(columns: Sequence[pa.Array], rows: int) -> np.ndarray:
@@ -100,11 +113,8 @@ def _take(make: Callable[[], Block], sheet: Sheet, file: int, extract: Extract) 
         dropped += [(file, int(block.lines[at]), reason) for at, reason in found.items() if reason]
         keep = np.delete(np.arange(len(block.lines)), list(found))
         block = Block([column.take(keep) for column in block.columns], block.lines[keep])
-    columns = {"file": np.full(len(block.lines), file, np.int32), "line": block.lines.astype(np.int32)}
-    return {
-        name: pa.array(column) if isinstance(column, np.ndarray) else column
-        for name, column in {**columns, **extract(block, sheet)}.items()
-    }, dropped
+    columns = {name: _compact(column) for name, column in extract(block, sheet).items()}
+    return {**columns, "file": file, "line": block.lines.astype(np.int32)}, dropped
 
 
 def _results(sheets: Sequence[Sheet], extract: Extract, progress: Progress) -> Iterator[tuple[dict, list]]:
@@ -124,15 +134,11 @@ def _results(sheets: Sequence[Sheet], extract: Extract, progress: Progress) -> I
 def scan(sheets: Sequence[Sheet], extract: Extract, progress: Progress) -> Scan:
     """Read sheets that share a layout. `extract` turns each block into the columns to keep."""
     nothing = Block([pa.array([], pa.string())] * len(sheets[0].header), np.zeros(0, np.int64))
-    batches, recent = [], [_take(lambda: nothing, sheets[0], 0, extract)[0]]
+    blocks = [_take(lambda: nothing, sheets[0], 0, extract)[0]]
     dropped, rows = [], 0
     for columns, bad in _results(sheets, extract, progress):
-        if len(recent) == _BLOCKS_A_BATCH:
-            batches.append({name: _joined([part[name] for part in recent]) for name in columns})
-            recent = []
-        recent.append(columns)
+        blocks.append(columns)
         dropped += bad
         rows += len(columns["line"]) + len(bad)
         limits.check_rows(rows, sheets[0].name)
-    batches.append({name: _joined([part[name] for part in recent]) for name in recent[0]})
-    return Scan(batches, dropped)
+    return Scan(blocks, dropped)

@@ -54,10 +54,15 @@ def _floats(text: pa.Array, empty: float = np.nan) -> np.ndarray:
 
 def _split_clocks(halves: pa.ListArray) -> dict[str, np.ndarray | pa.Array]:
     """From texts that were cut in two: the date's text, the seconds into the day and the zone's offset."""
-    before, after = (pc.list_element(halves, side).dictionary_encode() for side in (0, 1))
-    left, right = before.indices.to_numpy(), after.indices.to_numpy()
-    start = pc.extract_regex(before.dictionary, _BEFORE_COLON)
-    end = pc.extract_regex(after.dictionary, _AFTER_COLON)
+    coded = halves.values.dictionary_encode()
+
+    def matched(side: int, pattern: str) -> tuple[np.ndarray, pa.Array]:
+        codes = coded.indices.to_numpy()[side::2].astype(np.intp)
+        used = np.zeros(len(coded.dictionary), bool)
+        used[codes] = True
+        return (used.cumsum() - 1)[codes], pc.extract_regex(coded.dictionary.filter(used), pattern)
+
+    (left, start), (right, end) = matched(0, _BEFORE_COLON), matched(1, _AFTER_COLON)
 
     def part(match: pa.Array, name: str) -> pa.Array:
         return pc.struct_field(match, name).fill_null("")
@@ -298,10 +303,11 @@ def _add_years(parts: _Parts, years: str, terms: pd.Categorical | None) -> None:
 
 def lost_times(written: np.ndarray) -> np.ndarray:
     """Rows stamped exactly 0:00, if there are far more of them than of any other time that night."""
-    of_day = written.astype(np.int64) % DAY
-    midnight = of_day == 0
+    days = written / DAY
+    days -= np.rint(days)  # From the nearest midnight.
+    midnight = days == 0
     count = np.count_nonzero(midnight)
     if count < 2 or (count < 5 and count < len(written) / 20):
         return np.zeros(len(written), bool)
-    night = of_day[((of_day <= 3600) | (of_day >= DAY - 3600)) & ~midnight]
+    night = np.round(days[(np.abs(days) <= 1 / 24) & ~midnight] * DAY)
     return midnight & (count > 5 * len(night) / max(len(np.unique(night)), 1))
