@@ -107,7 +107,7 @@ def _mine(
             (
                 name,
                 students,
-                min(mined.min_support, 1),
+                mined.min_support,
                 mined.max_items,
                 raised or mined.max_items < max_items,
             )

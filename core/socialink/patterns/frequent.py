@@ -15,7 +15,7 @@ from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
 
 MAX_SETS = 2_000_000
-_CHUNKS = 16
+_CELLS_PER_CHUNK, _MOST_CHUNKS = 40_000, 64
 
 # The columns of a tree of sets. A set is its parent plus one item; row 0 is the empty set.
 PARENT, ITEM, COUNT, SIZE, FIRST_CHILD, LAST_CHILD = range(6)
@@ -182,8 +182,14 @@ def frequent_sets(
     """Find every set of columns that are all non-zero in at least `min_support` (0 to 1) of the rows.
 
     The answer is Apriori's (Agrawal and Srikant 1994). The search is Eclat's (Zaki 2000): depth first,
-    intersecting bit sets of rows. Raises `TooMany` as soon as there are more than `limit` sets.
+    intersecting bit sets of rows. Raises `TooMany` as soon as there are more than `limit` sets,
+    which is `MAX_SETS` at most.
     """
+    if not 0 <= min_support <= 1:
+        raise InputError(f"The minimum support must be from 0 to 1, not {min_support}.")
+    if max_size is not None and max_size < 1:
+        raise InputError(f"The largest set must have at least 1 item, not {max_size}.")
+    limit = min(limit, MAX_SETS)
     by_item = csr_array(matrix, dtype=bool).tocsc()
     by_item.sum_duplicates()
     by_item.eliminate_zeros()
@@ -205,18 +211,18 @@ def frequent_sets(
     # A set this long has more subsets than the limit, and all of them are frequent.
     too_long = max(3, (limit + 1).bit_length())
     found = [len(columns)]
+    chunks = 0 if max_size == 1 else min(by_item.nnz // _CELLS_PER_CHUNK + 1, _MOST_CHUNKS)
 
     def grow(chunk: int) -> np.ndarray:
         out = np.empty((max(limit - sum(found), 0), 4), np.int32)
-        firsts = np.arange(chunk, len(columns), _CHUNKS, dtype=np.uint32)
+        firsts = np.arange(chunk, len(columns), chunks, dtype=np.uint32)
         count = _grow(firsts, *index, least, max_size or too_long, too_long, out)
         if count < 0:
             raise too_many
         found.append(count)
         return out[:count].copy()
 
-    chunks = range(0 if max_size == 1 else min(_CHUNKS, len(columns)))
-    parts, offset = progress.map("Finding frequent sets", grow, chunks), len(top)
+    parts, offset = progress.map("Finding frequent sets", grow, range(chunks)), len(top)
     if sum(found) > limit:
         raise too_many
     for part in parts:

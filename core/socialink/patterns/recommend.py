@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from socialink.data.tables import CheckIns
 from socialink.errors import InputError
@@ -15,6 +16,7 @@ METHODS = ("popular", "bicluster", "rules", "combined")
 # Imagined extra students, so that a confidence among a handful is not taken at face value.
 _PRIOR_STUDENTS = 5
 _BICLUSTER_WEIGHT = 0.3
+_LEAST_EXPECTED, _HARDLY = 10, 0.1
 _CELLS_AT_A_TIME = 1_000_000
 
 
@@ -28,6 +30,16 @@ def _best(scores: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     return rows[leading], columns[leading]
 
 
+def _kept_apart(ever: csr_array) -> csr_array:
+    """Items × items: true where hardly anyone uses both though many should, as with two dormitories."""
+    users, students = ever.sum(axis=0), ever.shape[0]
+    busy = np.flatnonzero(users * users.max() >= _LEAST_EXPECTED * students)
+    expected = np.outer(users[busy], users[busy]) / students
+    both = (ever[:, busy].T @ ever[:, busy]).toarray()
+    first, second = np.nonzero((expected >= _LEAST_EXPECTED) & (both <= _HARDLY * expected))
+    return csr_array((np.ones(len(first)), (busy[first], busy[second])), shape=(len(users), len(users)))
+
+
 def recommend(
     patterns: Patterns,
     students: str | Sequence[str] | pd.Index,
@@ -39,7 +51,8 @@ def recommend(
 
     `bicluster` ranks them by their share in the student's bicluster, or in the school for a student in none.
     `rules` ranks B by the mean confidence of A → B over the student's own places A. `combined` adds 0.3
-    of the first to the second, and `popular` is the baseline. Shares are from 0 to 1.
+    of the first to the second, and `popular` is the baseline. All but the baseline skip a place that
+    hardly anyone combines with one of the student's own. Shares are from 0 to 1.
     """
     if method not in METHODS:
         raise InputError(f"The method must be one of {', '.join(METHODS)}, not {method!r}.")
@@ -61,6 +74,7 @@ def recommend(
     # Only the wanted students' own items can be on the left of a rule.
     lefts = np.unique(uses[wanted].indices)
     confidence = (uses[:, lefts].multiply(1 / (users[lefts] + _PRIOR_STUDENTS)).T @ uses).tocsr()
+    apart = _kept_apart(matrix.uses("ever").astype(np.float64))
 
     def suggest(chunk: np.ndarray) -> pd.DataFrame:
         own = uses[chunk]
@@ -69,6 +83,8 @@ def recommend(
             scores *= _BICLUSTER_WEIGHT if method == "combined" else 0
             scores += (own[:, lefts] @ confidence).toarray() / np.maximum(own.sum(axis=1), 1)[:, None]
         scores[own.nonzero()] = 0
+        if method != "popular":
+            scores[(own @ apart).nonzero()] = 0
         rows, columns = _best(scores, count)
         numbers = membership[chunk[rows]]
         return pd.DataFrame(
@@ -95,7 +111,7 @@ def held_out_hits(
     """Learn from the earlier check-ins, and test each method on the latest `held_out` share of them.
 
     A row per student who was seen earlier and later went somewhere new to them, even if new to everyone:
-    their bicluster (0 for none) and, per method, how many of those places were among `count` suggestions.
+    `bicluster_number` (0 for none) and, per method, how many of those places were among `count` suggestions.
     """
     frame = checkins.frame
     later = frame["time"] > frame["time"].quantile(1 - held_out)
@@ -103,7 +119,7 @@ def held_out_hits(
     cells = frame[["student", patterns.matrix.about]].set_axis(["student", "item"], axis=1)
     always_later = later.groupby([cells["student"], cells["item"]]).all()
     new = always_later.index[always_later].to_frame(index=False).astype("str")
-    hits = patterns.membership().to_frame()
+    hits = patterns.membership().to_frame("bicluster_number")
     hits = hits[hits.index.isin(new["student"])]
     for method in METHODS:
         came_true = recommend(patterns, hits.index, count, method, progress).merge(new)

@@ -41,7 +41,7 @@ class Miner:
     def attempt(self, support: float, max_items: int, limit: int) -> Mined | None:
         try:
             # Single items are not rules, and high confidence leaves few rules among many sets.
-            set_limit = min(MAX_SETS, 10 * limit + self.uses.shape[1])
+            set_limit = 10 * limit + self.uses.shape[1]
             sets = frequent_sets(self.uses, support, max_items, set_limit, self.progress)
             return Mined(
                 association_rules(sets, self.min_confidence, limit, self.progress), support, max_items
@@ -90,6 +90,8 @@ class Miner:
         Long rules are given up first, since they are mostly short ones padded out; then rare ones.
         """
         floor = max(support or _AUTOMATIC_LOWEST, min_students / self.uses.shape[0])
+        if floor > 1:
+            return Mined(association_rules(frequent_sets(self.uses[:0], 1), 1), 1.0, max_items)
         usual = floor if support else max(floor, _AUTOMATIC_USUAL)
         mined = self._longest(usual, max_items, RULE_BUDGET)
         if mined is None:

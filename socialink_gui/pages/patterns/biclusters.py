@@ -6,6 +6,7 @@ from itertools import groupby
 
 import numpy as np
 import pandas as pd
+import pyqtgraph as pg
 
 from socialink.data.scope import Scope
 from socialink.patterns.analysis import Patterns
@@ -15,6 +16,8 @@ from socialink_gui.actions import select_student
 from socialink_gui.blocks import Block, Note, Table
 from socialink_gui.i18n import tr
 from socialink_gui.pages.patterns.common import biclusters_of, item_words, scope_name
+from socialink_gui.plots.axis import style_axis
+from socialink_gui.plots.canvas import Canvas
 from socialink_gui.plots.heatmap import Heatmap
 
 _MOST_ROWS, _MOST_COLUMNS = 600, 60
@@ -22,14 +25,21 @@ _MOST_ROWS, _MOST_COLUMNS = 600, 60
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LevelMatrix(Heatmap):
-    """Each row is one of `students`, but the axis names their biclusters."""
+    """`rows` are students, but the axis names their biclusters: `bands` gives each one's middle row."""
 
-    students: Sequence[str]
+    bands: Sequence[tuple[float, str]]
 
-    def data(self) -> pd.DataFrame:
-        table = super().data()
-        table.insert(0, "student", self.students, allow_duplicates=True)
-        return table
+    def _key(self, canvas: Canvas, levels: tuple[float, float]) -> None:
+        for level, name in enumerate(LEVELS):
+            canvas.add_legend(tr(name), canvas.colour_map().mapToQColor(level / levels[1]))
+
+    def draw(self, canvas: Canvas) -> None:
+        super().draw(canvas)
+        axis = pg.AxisItem("left")
+        canvas.plot.setAxisItems({"left": axis})
+        style_axis(axis, canvas.theme)
+        axis.setLabel(self.y_label, color=canvas.theme.muted)
+        axis.setTicks([list(self.bands)])
 
 
 def _column_order(patterns: Patterns) -> np.ndarray:
@@ -64,7 +74,7 @@ def _matrix(patterns: Patterns, shown: np.ndarray, student: str) -> LevelMatrix:
     outlines, bands = [], []
     for top, part in zip(tops, parts, strict=False):
         number = membership[part[0]]
-        bands += [scope_name(number) if number else tr("In none")] * len(part)
+        bands.append((top + (len(part) - 1) / 2, scope_name(number) if number else tr("In none")))
         if number:
             own = np.isin(columns, patterns.biclusters[number - 1].columns)
             outlines += [(top, left, len(part), width) for left, width in _runs(own)]
@@ -82,6 +92,8 @@ def _matrix(patterns: Patterns, shown: np.ndarray, student: str) -> LevelMatrix:
     caption = tr(
         "A row is a student. Each box is a bicluster: students, and the {items} they share.", items=plural
     )
+    if student in students:
+        caption += " " + tr("The line across is student {student}.", student=student)
     if len(rows) < shown.sum() or len(columns) < len(matrix.items):
         caption += " " + tr(
             "Showing {rows:,} of {students:,} students and {columns} of {count:,} {items}.",
@@ -95,26 +107,28 @@ def _matrix(patterns: Patterns, shown: np.ndarray, student: str) -> LevelMatrix:
         title=tr("Who uses which {items}", items=plural),
         caption=caption,
         values=levels,
-        rows=bands,
+        rows=list(students),
         columns=list(items),
-        students=list(students),
+        bands=bands,
         x_label=heading,
         y_label=tr("Students"),
-        value_label=tr("Never (0) to very often (3)"),
+        value_label=tr("How often"),
         levels=(0, len(LEVELS) - 1),
         turn_columns=True,
         outlines=outlines,
         row_dividers=[edge for row in np.flatnonzero(students == student) for edge in (row, row + 1)],
         describe=describe,
         on_click=lambda row, _: select_student(students[row]),
-        height=330,
+        height=390,
     )
 
 
 def _table(patterns: Patterns, shown: np.ndarray) -> Table:
     motifs = patterns.motifs()
-    described = motifs["item"] + " (" + motifs["at_least"].map(lambda level: tr(level).lower()) + ")"
-    frame = described.groupby(motifs["bicluster"]).agg(", ".join).rename("items").reset_index()
+    words = {"Sometimes": tr("At least once"), "Regularly": tr("Regularly"), "Very often": tr("Very often")}
+    by_level = motifs.groupby(["bicluster", "at_least"])["item"].agg(", ".join).reset_index()
+    described = by_level["at_least"].map(words) + ": " + by_level["item"] + "."
+    frame = described.groupby(by_level["bicluster"]).agg(" ".join).rename("items").reset_index()
     frame.insert(1, "students", [int(shown[each.rows].sum()) for each in patterns.biclusters])
     return Table(
         tr("Biclusters"),
@@ -124,8 +138,7 @@ def _table(patterns: Patterns, shown: np.ndarray) -> Table:
             "students": tr("Students"),
             "items": tr("What most of them share"),
         },
-        help={"items": tr("In brackets: how often, at the least.")},
-        height=130,
+        height=120,
     )
 
 

@@ -50,9 +50,9 @@ def listed(names: Sequence[str]) -> str:
 def sentence(patterns: Patterns, rule: Any) -> str:
     """`rule` is a row of `patterns.rules`, as a mapping."""
     return tr(
-        "{students:,} of the {cases:,} students who {verb} {left} also {verb} {right}."
+        "{students:,} of {cases:,} who {verb} {left} also {verb} {right}."
         if rule["bicluster"] == EVERYONE
-        else "In bicluster {number}, {students:,} of the {cases:,} who {verb} {left} also {verb} {right}.",
+        else "In bicluster {number}, {students:,} of {cases:,} who {verb} {left} also {verb} {right}.",
         number=rule["bicluster"],
         students=rule["students"],
         cases=rule["cases"],

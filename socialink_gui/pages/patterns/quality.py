@@ -1,7 +1,5 @@
 """Whether mining within biclusters gave better rules than mining everyone."""
 
-import pandas as pd
-
 from socialink.patterns.analysis import EVERYONE, MEASURES, Patterns
 from socialink.patterns.parameters import PatternParameters
 from socialink.study import Study
@@ -47,7 +45,7 @@ def _comparison(patterns: Patterns) -> list[Block]:
 
 
 def _table(patterns: Patterns) -> Table:
-    frame: pd.DataFrame = patterns.quality().assign(min_support=patterns.searches["min_support"])
+    frame = patterns.quality().assign(min_support=patterns.searches["min_support"])
     return Table(
         tr("Rules found, before hiding weak and chance ones"),
         frame,

@@ -5,15 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 
 from socialink.patterns.analysis import EVERYONE, Patterns, as_text
-from socialink.progress import Progress
 from socialink.study import Study
 from socialink_gui.blocks import Block, Note, Row
 from socialink_gui.i18n import tr
 from socialink_gui.pages.patterns.common import item_words, no_rules, patterns_of, rule_notes, sentence
 from socialink_gui.pages.patterns.rules import leading_rules
-from socialink_gui.plots.graph import Graph
+from socialink_gui.plots.graph import Graph, circle
 from socialink_gui.plots.xy import XY, Series
 
 _MOST_DOTS, _MOST_IN_GRAPH = 5_000, 25
@@ -59,21 +60,25 @@ def _scatter(patterns: Patterns) -> XY:
     )
 
 
-def _layout(edges: np.ndarray) -> np.ndarray:
-    """Each connected part gets its own square of a grid, or the parts would shrink to blots."""
-    import networkx as nx
-
-    graph = nx.Graph(edges.tolist())
-    parts = sorted(nx.connected_components(graph), key=lambda part: (-len(part), min(part)))
-    across = math.ceil(math.sqrt(len(parts)))
-    positions = np.zeros((len(graph), 2))
-    for index, part in enumerate(parts):
-        for node, point in nx.kamada_kawai_layout(graph.subgraph(part)).items():
-            positions[node] = point + 2.8 * np.array([index % across, -(index // across)])
+def _layout(edges: np.ndarray, items: int) -> np.ndarray:
+    """Linked items stand on a circle of their own in a grid, and each rule between its two sides."""
+    nodes = edges.max() + 1
+    links = csr_array((np.ones(len(edges)), tuple(edges.T)), shape=(nodes, nodes))
+    count, parts = connected_components(links, directed=False)
+    across = math.ceil(math.sqrt(count))
+    positions = np.zeros((nodes, 2))
+    for part in range(count):
+        members = np.flatnonzero(parts[:items] == part)
+        positions[members] = circle(len(members)) + 2.8 * np.array([part % across, -(part // across)])
+    for rule in range(items, nodes):
+        left = positions[edges[edges[:, 1] == rule, 0]].mean(axis=0)
+        right = positions[edges[edges[:, 0] == rule, 1]].mean(axis=0)
+        # A little to one side, so that A → B and B → A both show.
+        positions[rule] = 0.6 * left + 0.4 * right + (right - left)[::-1] * (0.07, -0.07)
     return positions
 
 
-def _graph(patterns: Patterns, progress: Progress) -> RuleGraph:
+def _graph(patterns: Patterns) -> RuleGraph:
     rules = leading_rules(patterns, _MOST_IN_GRAPH)
     items = sorted({item for side in ("if", "then") for names in rules[side] for item in names})
     edges = []
@@ -91,7 +96,7 @@ def _graph(patterns: Patterns, progress: Progress) -> RuleGraph:
         rules=rules,
         names=[*items, *[""] * len(rules)],
         most_names=len(items) + len(rules),
-        positions=_layout(np.array(edges)),
+        positions=_layout(np.array(edges), len(items)),
         edges=np.array(edges),
         arrows=True,
         sizes=np.repeat([14, 7], [len(items), len(rules)]),
@@ -113,5 +118,5 @@ def charts_tab(study: Study) -> list[Block]:
         clear=patterns.rules["clear"].sum(),
         count=len(patterns.rules),
     )
-    charts = Row([_scatter(patterns), study.run(_graph, patterns)], (2, 3))
+    charts = Row([_scatter(patterns), _graph(patterns)], (2, 3))
     return [Note(lead, "lead"), *rule_notes(study, patterns), charts]
