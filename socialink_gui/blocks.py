@@ -79,6 +79,8 @@ class Custom(Block):
     key: str
     make: Callable[[MainWindow], QWidget]
     update: Callable[[QWidget], None] | None = None
+    # Its claim on spare height, in pixels; 0 for none.
+    height: int = 0
 
 
 @dataclass(frozen=True, eq=False)

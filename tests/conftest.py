@@ -18,6 +18,32 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--without-qt", action="store_true", help="skip the tests that need Qt's system libraries"
+    )
+
+
+def _needs_qt(error):
+    return isinstance(error, ImportError) and ".so" in str(error) and "cannot open" in str(error)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    if collector.config.getoption("--without-qt") and isinstance(collector, pytest.Module):
+        try:
+            collector.obj  # noqa: B018
+        except collector.CollectError as error:
+            if _needs_qt(error.__cause__):
+                collector.collect = lambda: pytest.skip("Qt's system libraries are missing")
+    return (yield)
+
+
+def pytest_runtest_setup(item):
+    if item.config.getoption("--without-qt") and {"qtbot", "qapp"} & set(item.fixturenames):
+        pytest.skip("Qt's system libraries are missing")
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     folder = Path(__file__).resolve().parents[2] / "shared" / "data"

@@ -229,7 +229,7 @@ def _levels(study: Study) -> list[Block]:
     return [Note(tr("Each level joins linked groups of the level before."), "lead"), table, hint, chart]
 
 
-_PANEL = ((NetworkParameters, ("level", "threshold", "resolution")), TieParameters)
+_PANEL = (TieParameters, (NetworkParameters, ("level", "threshold", "resolution")))
 _BOTH = ("school", "class")
 PAGE = Page(
     [

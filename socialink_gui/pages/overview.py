@@ -105,7 +105,9 @@ def _busiest(study: Study) -> list[Block]:
         return [Note(tr("There are no records for this class and these dates."), "lead")]
     bars = Bars(
         title=tr("Busiest places"),
-        caption=tr("The {shown} busiest of {count:,} places.", shown=len(top), count=len(places)),
+        caption=tr(
+            "Check-ins at {shown} of {count:,} places, busiest first.", shown=len(top), count=len(places)
+        ),
         names=list(top.index),
         series={tr("Check-ins"): top.to_numpy()},
         x_label=tr("Check-ins"),

@@ -67,6 +67,9 @@ class NameAxis(pg.AxisItem):
     def tickValues(self, minVal: float, maxVal: float, size: float) -> list:
         return []
 
+    def boundingRect(self) -> QRectF:
+        return super().boundingRect().adjusted(-40, -8, 40, 8)
+
     def paint(self, painter: QPainter, option: Any, widget: Any) -> None:
         super().paint(painter, option, widget)
         view, size = self.linkedView(), self.size()
@@ -77,6 +80,8 @@ class NameAxis(pg.AxisItem):
         length = size.height() if upright else size.width()
         needed = self._metrics.height() if upright or self._turned else self._name_width + 10
         stride = max(1, math.ceil(needed * (high - low) / max(length, 1)))
+        # Powers of two fall on whole hours and weeks more often than other steps do.
+        stride = 1 << (stride - 1).bit_length()
         painter.setFont(self._font)
         painter.setPen(self.textPen())
         first = math.ceil(max(low, 0) / stride) * stride

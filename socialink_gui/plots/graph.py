@@ -65,7 +65,10 @@ class Graph(Chart):
 
     def _fit(self, canvas: Canvas) -> None:
         low, high = self.positions.min(axis=0), self.positions.max(axis=0)
-        margin = (float((high - low).max()) or 1) * (0.12 if len(self.names) <= self.most_names else 0.03)
+        named = len(self.names) <= self.most_names
+        # Names need the width more than the drawing needs its proportions.
+        canvas.view.setAspectLocked(not named)
+        margin = (float((high - low).max()) or 1) * (0.06 if named else 0.02)
         canvas.view.setRange(
             xRange=(low[0] - margin, high[0] + margin), yRange=(low[1] - margin, high[1] + margin), padding=0
         )

@@ -4,6 +4,7 @@ import html
 from typing import Any
 
 import pyqtgraph as pg
+import shiboken6
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
@@ -87,5 +88,6 @@ def picture(
         device.save(buffer, "PNG")
     surface.wipe()
     surface.close()
-    surface.deleteLater()
+    # Commands run no event loop, so a deferred delete would never happen.
+    shiboken6.delete(surface)
     return bytes(buffer.data().data())

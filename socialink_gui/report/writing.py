@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from socialink.data.export import replacing
+from socialink.data.export import made_folder, replacing
 from socialink.data.scope import Scope
-from socialink.errors import InputError, MissingData
+from socialink.errors import MissingData
 from socialink.study import Study
 from socialink_gui.i18n import tr
 from socialink_gui.report.content import build_report
@@ -42,12 +42,8 @@ def write_class_reports(study: Study, folder: str | Path, draw: Drawer | None = 
     listed = study.data.students
     if listed is None or "class" not in listed:
         raise MissingData(tr("A report for every class needs a student list with a class column."))
-    try:
-        Path(folder).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from error
     classes = listed.names("class").tolist()
-    paths = [Path(folder) / name for name in class_file_names(classes)]
+    paths = [made_folder(folder) / name for name in class_file_names(classes)]
     study = study.using(replace(study.get(ReportParameters), subject="class"))
     for name, path in zip(classes, paths, strict=True):
         write_report(study.using(replace(study.get(Scope), school_class=name)), path, draw)

@@ -33,7 +33,7 @@ def _growth(block: Block) -> int:
         return max(map(_growth, block.blocks), default=0)
     if isinstance(block, Table):
         return block.height if 24 * len(block.frame) > block.height else 0
-    return block.height if isinstance(block, Chart) else 0
+    return block.height if isinstance(block, Chart | Custom) else 0
 
 
 def _numbers(block: Numbers) -> QWidget:

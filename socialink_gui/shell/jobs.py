@@ -115,6 +115,10 @@ class Jobs(QObject):
     def running(self, channel: str | None = None) -> bool:
         return channel in self._running if channel else bool(self._running)
 
+    def working(self) -> bool:
+        """Whether any thread is alive, even one whose job was cancelled."""
+        return any(thread.is_alive() for thread in self._threads)
+
     def status(self) -> tuple[str, float | None] | None:
         """What the newest job is doing and how far it is; None when there is nothing to show."""
         return next((job.status for job in reversed(self._running.values()) if not job.quiet), None)

@@ -53,6 +53,8 @@ class PageView(QWidget):
         self._window = window
         self.key = ""
         self.blocks: Sequence[Block] = ()
+        # Whether the last run was cancelled or failed.
+        self.stopped = False
         self._pages: dict[str, Page] = {}
         self._tab_by_page: dict[str, int] = {}
         self._drawing: Iterator[None] | None = None
@@ -114,7 +116,7 @@ class PageView(QWidget):
     def refresh(self) -> None:
         if self._window.session.data is None or not self.key:
             return self.clear()
-        self._drawing = None
+        self._drawing, self.stopped = None, False
         self._draw_timer.stop()
         if not self._veil_timer.isActive():
             self._veil_timer.start()
@@ -150,6 +152,7 @@ class PageView(QWidget):
         self._show(outcome[1])
 
     def _failed(self, error: Exception) -> None:
+        self.stopped = True
         self._show(_explained(error))
         self._window.jobs.report_failure(error)
 

@@ -48,5 +48,7 @@ def summarise_activity(
     by_day_and_hour = np.bincount(timed, minlength=len(per_day) * 24).reshape(-1, 24)
     days = pd.to_datetime((first_day + np.arange(len(per_day))) * DAY, unit="s")
     active = per_day > 0
-    per_hour = pd.DataFrame(by_day_and_hour[active]).groupby(days.weekday[active]).mean().reindex(range(7))
+    per_hour = (
+        pd.DataFrame(by_day_and_hour[active]).groupby(days.day_of_week[active]).mean().reindex(range(7))
+    )
     return Activity(len(people), pd.Series(per_day, days), per_hour.to_numpy(), per_place)

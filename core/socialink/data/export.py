@@ -4,13 +4,14 @@ import os
 import re
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
 
 from socialink.errors import InputError
-from socialink.progress import SILENT, Progress
+from socialink.progress import SILENT, Progress, core_count
 
 XLSX_ROWS = 1_048_575
 _ROWS_AT_A_TIME = 10_000
@@ -40,6 +41,15 @@ def replacing(path: str | Path) -> Iterator[Path]:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
 
 
+def made_folder(path: str | Path) -> Path:
+    """The folder at `path`, made if it is not there."""
+    try:
+        Path(path).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make the folder {path}: {error.strerror}.") from error
+    return Path(path)
+
+
 def _as_text(value: object) -> object:
     """A leading apostrophe stops a spreadsheet from running a cell as a formula."""
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
@@ -50,11 +60,22 @@ def _write_csv(table: pd.DataFrame, path: Path, progress: Progress) -> None:
     table = table.rename(columns=_as_text)
     for position in text_columns:
         table.isetitem(position, table.iloc[:, position].map(_as_text, na_action="ignore"))
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        for start in range(0, max(len(table), 1), _ROWS_AT_A_TIME):
-            progress.report("Writing the table", start / max(len(table), 1))
-            rows = table.iloc[start : start + _ROWS_AT_A_TIME]
-            rows.to_csv(file, index=False, header=start == 0, float_format="%.12g", lineterminator="\n")
+    formatter = None
+    if len(table) > _ROWS_AT_A_TIME:
+        from socialink.data.csv_rows import row_formatter
+
+        formatter = row_formatter(table)
+    chunks = [slice(start, start + _ROWS_AT_A_TIME) for start in range(0, len(table), _ROWS_AT_A_TIME)]
+    with path.open("wb") as file, ThreadPoolExecutor(core_count()) as pool:
+        table.head(0).to_csv(file, index=False, encoding="utf-8-sig", lineterminator="\n")
+        step = 2 * core_count() if formatter else 1
+        for first in range(0, len(chunks), step):
+            progress.report("Writing the table", first / len(chunks))
+            if formatter:
+                file.writelines(pool.map(formatter, chunks[first : first + step]))
+            else:
+                rows = table.iloc[chunks[first]]
+                rows.to_csv(file, index=False, header=False, float_format="%.12g", lineterminator="\n")
 
 
 def _write_xlsx(table: pd.DataFrame, path: Path) -> None:

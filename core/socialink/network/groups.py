@@ -46,6 +46,7 @@ def _move_nodes(
     neighbour: np.ndarray,
     weight: np.ndarray,
     total: np.ndarray,
+    group: np.ndarray,
     order: np.ndarray,
     resolution: float,
 ) -> np.ndarray:
@@ -53,8 +54,9 @@ def _move_nodes(
 
     Weights sum to 1, and `total` is each node's share.
     """
-    group = np.arange(len(total))
-    group_total = total.copy()
+    group_total = np.zeros(len(total))
+    for node in order:
+        group_total[group[node]] += total[node]
     pull = np.zeros(len(total))
     moved = True
     while moved:
@@ -78,6 +80,24 @@ def _move_nodes(
             group[node] = best
             moved |= best != own
     return group
+
+
+def _improved(graph: sparse.csr_array, group: np.ndarray, resolution: float) -> np.ndarray:
+    graph = graph / graph.sum()
+    order = np.random.default_rng(0).permutation(len(group))
+    start, neighbour = graph.indptr.astype(np.int64), graph.indices.astype(np.int64)
+    return _move_nodes(start, neighbour, graph.data, graph.sum(axis=1), group.copy(), order, resolution)
+
+
+def _circles_first(graph: sparse.csr_array, resolution: float) -> np.ndarray:
+    """A start in which ties with shared friends count more.
+
+    From single students, Louvain now and then grows one group outwards from a tie between two circles.
+    """
+    linked = (graph > 0).astype(float)
+    favoured = graph + 3 * graph.multiply(linked @ linked)
+    favoured.sort_indices()
+    return _improved(favoured, np.arange(graph.shape[0]), resolution)
 
 
 def _connected(graph: sparse.csr_array, group: np.ndarray) -> tuple[int, np.ndarray]:
@@ -105,14 +125,11 @@ def find_groups(network: Network, resolution: float = 1.0, progress: Progress = 
     """Find groups with more ties inside than chance gives. A higher `resolution` gives smaller groups."""
     membership = np.arange(len(network.students))
     levels, modularity = [], []
-    graph = network.matrix / (2 * network.weights.sum() or 1)
+    graph = network.matrix / (network.matrix.sum() or 1)
     while graph.nnz:
         progress.report("Finding groups")
-        order = np.random.default_rng(0).permutation(graph.shape[0])
-        start, neighbour = graph.indptr.astype(np.int64), graph.indices.astype(np.int64)
-        count, group = _connected(
-            graph, _move_nodes(start, neighbour, graph.data, graph.sum(axis=1), order, resolution)
-        )
+        group = np.arange(graph.shape[0]) if levels else _circles_first(graph, resolution)
+        count, group = _connected(graph, _improved(graph, group, resolution))
         if count == graph.shape[0]:
             break
         graph, membership = merged(graph, group, count), group[membership]

@@ -17,7 +17,9 @@ _ROUNDS = 120
 _ROUNDS_AT_A_TIME = 10
 # In a large group, each student is pushed by only this many others a round.
 _MOST_PUSHES = 150
-_GAP = 0.75
+_GAP = 0.85
+# Screens and pages are wider than they are high.
+_WIDTH_TO_HEIGHT = 1.8
 
 
 def _spiral(areas: np.ndarray) -> np.ndarray:
@@ -118,7 +120,18 @@ def _disc_centres(links: sparse.csr_array, radius: np.ndarray, progress: Progres
     for turn in range(rounds):
         progress.report("Drawing the groups", 0.5 + turn / rounds / 2)
         pull = 0.5 * max(0.0, 1 - turn / (0.7 * rounds)) ** 2
+        if turn == rounds * 6 // 10:
+            at *= _WIDTH_TO_HEIGHT**0.6, _WIDTH_TO_HEIGHT**-0.4
         _pack_discs(at, radius, start, neighbour, np.argsort(at[:, 0] - radius, kind="stable"), pull)
+    return at
+
+
+def _spaced(at: np.ndarray, graph: sparse.csr_array, progress: Progress) -> np.ndarray:
+    """Part the students who stand too close to be told apart."""
+    radius, (start, neighbour) = np.full(len(at), 0.5), _arrays(graph)
+    for _ in range(20 if len(at) < 3000 else 3):
+        progress.check()
+        _pack_discs(at, radius, start, neighbour, np.argsort(at[:, 0], kind="stable"), 0.0)
     return at
 
 
@@ -130,12 +143,13 @@ def lay_out(network: Network, groups: np.ndarray, progress: Progress = SILENT) -
         graph = network.among(grouped).matrix
         disc = np.unique(groups[grouped], return_inverse=True)[1]
         radius = 0.62 * np.sqrt(np.bincount(disc) - 1) + _GAP
+        inside = _within_groups(graph, disc, progress)
         centres = _disc_centres(merged(graph, disc, len(radius)), radius, progress)
-        positions[grouped] = centres[disc] + _within_groups(graph, disc, progress)
+        positions[grouped] = _spaced(centres[disc] + inside, graph, progress)
     apart = np.arange((~grouped).sum())
     (_, bottom), (right, top) = positions.min(axis=0, initial=0), positions.max(axis=0, initial=0)
     per_column = max(int((top - bottom) / 1.5), int(np.sqrt(len(apart))), 1)
     positions[~grouped] = np.column_stack(
-        [right + 3 + 1.5 * (apart // per_column), top - 1.5 * (apart % per_column)]
+        [right + 2 + 1.5 * (apart // per_column), top - 1.5 * (apart % per_column)]
     )
     return positions

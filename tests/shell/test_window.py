@@ -1,0 +1,158 @@
+import shlex
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+from PySide6.QtCore import QDate, QPointF, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication
+
+from socialink.data.campus.simulator import simulate_campus
+from socialink.data.project.project import Project
+from socialink.data.project.storage import save_project
+from socialink.data.scope import Scope
+from socialink.network.parameters import NetworkParameters
+from socialink.study import Study
+from socialink.ties.parameters import TieParameters
+from socialink_gui.actions import Edit
+from socialink_gui.blocks import Button, Note, Table
+from socialink_gui.cli import main
+from socialink_gui.plots.graph import Graph
+from socialink_gui.shell import exports
+from socialink_gui.shell.chart_view import ChartView
+from socialink_gui.shell.table_view import TableView
+from tests.driving import control, settle, show
+
+SEBA = TieParameters(method="seba")
+
+
+@pytest.fixture(scope="module")
+def campus():
+    return simulate_campus(90, 30, seed=1).dataset
+
+
+def first(blocks, kind):
+    return next(block for block in blocks if isinstance(block, kind))
+
+
+def visible(window, kind):
+    return next(view for view in window.page_view.findChildren(kind) if view.isVisible())
+
+
+def menu_action(window, text):
+    return next(action for action in window.findChildren(QAction) if text in action.text().replace("&", ""))
+
+
+def test_one_click_opens_the_sample_and_shows_its_groups(window, qtbot):
+    assert not menu_action(window, "Copy as command").isEnabled()
+    qtbot.mouseClick(window.start_page.samples["campus"], Qt.MouseButton.LeftButton)
+    graph = first(show(window), Graph)
+    assert len(graph.names) == 400
+    assert len(set(graph.colours)) > 40
+    assert menu_action(window, "Copy as command").isEnabled()
+
+
+def test_a_parameter_changes_the_result_and_undo_restores_it(window, campus):
+    before = first(show(window, campus, "ties"), Table).frame
+    control(window, TieParameters, "method").setCurrentText("S-EBA")
+    control(window, TieParameters, "alpha").setValue(0.6)
+    expected = Study(campus).using(replace(SEBA, alpha=0.6)).ties().table()
+    pd.testing.assert_frame_equal(first(show(window), Table).frame, expected)
+    for _ in range(2):
+        menu_action(window, "Undo").trigger()
+    pd.testing.assert_frame_equal(first(show(window), Table).frame, before)
+    assert not control(window, TieParameters, "alpha").isVisible()
+
+
+def test_a_class_changes_the_view_and_dates_change_the_data(window, campus):
+    everyone = first(show(window, campus, "ties"), Table).frame
+    window.top_bar.classes.setCurrentIndex(1)
+    in_class = first(show(window), Table).frame
+    assert 0 < len(in_class) == len(in_class.merge(everyone)) < len(everyone)
+    window.top_bar.last.setDate(QDate(campus.span()[1]).addDays(-7))
+    shorter = first(show(window), Table).frame.merge(in_class, on=["student_a", "student_b"])
+    assert shorter["meetings_x"].sum() < shorter["meetings_y"].sum()
+    window.top_bar.clear.click()
+    assert window.session.settings.get(Scope) == Scope()
+
+
+def test_clicking_a_dot_selects_that_student_on_every_page(window, qtbot, campus):
+    chord = first(show(window, campus, "ties", 4), Graph)
+    surface = visible(window, ChartView).surface
+    surface.grab()
+    spot = surface.mapFromScene(surface.canvas.view.mapViewToScene(QPointF(*chord.positions[3])))
+    assert chord.names[3] in surface.canvas.hover(*chord.positions[3])
+    qtbot.mouseClick(surface.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+    graph = first(show(window, page="groups"), Graph)
+    assert graph.names[graph.highlight] == chord.names[3] == window.top_bar.search.text()
+
+
+def test_moving_the_threshold_changes_the_network(window, campus):
+    show(window, campus, "ties", 3)
+    strengths = window.session.study().network().weights
+    line = next(
+        item for item in visible(window, ChartView).surface.canvas.plot.items if hasattr(item, "movable")
+    )
+    line.setValue(strengths[20])
+    line.sigPositionChangeFinished.emit(line)
+    threshold = window.session.settings.get(NetworkParameters).threshold
+    assert threshold == pytest.approx(strengths[20], rel=0.01)
+    assert len(first(show(window, page="groups"), Graph).edges) == (strengths >= threshold).sum()
+
+
+def test_a_sorted_and_filtered_table_selects_the_right_pair(window, campus):
+    pairs = first(show(window, campus, "ties"), Table).frame
+    view = visible(window, TableView)
+    student = pairs["student_a"].mode()[0]
+    view.grid.sortByColumn(2, Qt.SortOrder.AscendingOrder)
+    view.filter.setText(student.lower())
+    view.grid.selectRow(0)
+    weakest = pairs[pairs[["student_a", "student_b"]].eq(student).any(axis=1)].iloc[-1]
+    assert window.session.settings.values["pair"] == {
+        "first": weakest["student_a"],
+        "second": weakest["student_b"],
+    }
+
+
+def test_a_page_without_its_data_offers_the_import(window, campus):
+    blocks = show(window, campus, "wifi")
+    assert "Wi-Fi log" in first(blocks, Note).text
+    assert "Import" in first(blocks, Button).label
+
+
+def test_cancel_leaves_no_old_result_on_show(window, campus):
+    show(window, campus, "ties")
+    window.session.apply(Edit(TieParameters, {"gamma": 9}))
+    window.jobs.cancel()
+    assert [type(block) for block in show(window)] == [Note, Button]
+    window.page_view.refresh()
+    assert len(first(show(window), Table).frame)
+
+
+def test_the_copied_command_gives_the_exported_table(window, campus, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    window.projects.open_dataset(campus, window.session.settings)
+    show(window, page="ties")
+    window.session.apply(
+        [Edit(TieParameters, {"method": "seba", "q": 0.3}), Edit(Scope, {"school_class": "7A"})]
+    )
+    settle(window)
+    monkeypatch.setattr(exports, "ask_path", lambda *_: tmp_path / "window.csv")
+    visible(window, TableView).export()
+    menu_action(window, "Copy as command").trigger()
+    settle(window)
+    save_project(Project.of(campus), tmp_path / "school.socialink")
+    assert main(shlex.split(QApplication.clipboard().text())[1:]) == 0
+    assert len(pd.read_csv("ties.csv")) > 10
+    assert (tmp_path / "ties.csv").read_bytes() == (tmp_path / "window.csv").read_bytes()
+
+
+@pytest.mark.parametrize(("ending", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])
+def test_a_chart_saves_as_a_picture(window, campus, tmp_path, monkeypatch, ending, start):
+    show(window, campus, "groups")
+    path = tmp_path / f"chart.{ending}"
+    monkeypatch.setattr(exports, "ask_path", lambda *_: path)
+    visible(window, ChartView).export_picture()
+    settle(window)
+    assert path.read_bytes().startswith(start)
+    assert path.stat().st_size > 5000
