@@ -1,27 +1,245 @@
-from dataclasses import replace
+"""What the window does to import, open, save and close. Libraries load only inside its jobs and dialogs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QFileDialog, QMenu
+
+from socialink.data.project.format import SUFFIX, WrongPassphrase, is_project
+from socialink.parameters import Settings
+from socialink.progress import Progress
+from socialink_gui.i18n import tr
+from socialink_gui.project.dialogs import ask
+from socialink_gui.project.document import Document
+from socialink_gui.project.menu import fill_menu
+from socialink_gui.project.passphrase import ProtectDialog, UnlockDialog
+from socialink_gui.project.recovery import Recovery
+from socialink_gui.shell import exports
+
+if TYPE_CHECKING:
+    from socialink.data.dataset import Dataset
+    from socialink.data.project.project import Project
+    from socialink_gui.project.import_dialog import Request
+    from socialink_gui.shell.window import MainWindow
+
+Then = Callable[[], object]
 
 
 class ProjectController:
-    def __init__(self, window):
+    def __init__(self, window: MainWindow) -> None:
         self.window = window
+        self.document = Document(window)
+        self._closing = False
 
-    def start(self, paths): ...
-    def import_files(self): ...
-    def open_project(self): ...
-    def open_paths(self, paths): ...
-    def open_dataset(self, data, settings):
-        self.window.session.open(data, settings)
+    def fill_menu(self, menu: QMenu) -> None:
+        fill_menu(menu, self)
 
-    def attach(self, name, content):
-        data = self.window.session.data
-        self.window.session.replace_data(replace(data, attachments={**data.attachments, name: content}))
+    def recent(self) -> list[Path]:
+        return self.document.recent()
 
-    def recent(self):
-        return []
+    def saved_path(self) -> Path | None:
+        return self.document.path if self.document.data_is_saved else None
 
-    def saved_path(self):
-        return None
+    def start(self, paths: Sequence[Path]) -> None:
+        if paths:
+            self.open_paths(paths)
+        elif recovery := Recovery.abandoned():
+            question = tr("Socialink stopped before your work was saved. Do you want it back?")
+            recover = partial(self._unlock, recovery.file, partial(self._recovered, recovery))
+            ask(self.window, question, {tr("Recover"): recover, tr("Discard it"): recovery.discard})
 
-    def fill_menu(self, menu): ...
-    def may_close(self):
-        return True
+    def _recovered(self, recovery: Recovery, project: Project, passphrase: str) -> None:
+        self.document.open(project, recovery.origin(), passphrase, saved=False)
+        self.document.adopt_recovery(recovery)
+
+    def choose_files(self) -> list[Path]:
+        names, _ = QFileDialog.getOpenFileNames(
+            self.window, tr("Import files"), str(self.window.export_folder)
+        )
+        return [Path(name) for name in names]
+
+    def import_files(self) -> None:
+        self.open_paths(self.choose_files())
+
+    def import_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(
+            self.window, tr("Import a folder"), str(self.window.export_folder)
+        ):
+            self.open_paths([Path(name)])
+
+    def open_project(self) -> None:
+        kinds = f"{tr('Socialink projects')} (*{SUFFIX});;{tr('All files')} (*)"
+        name, _ = QFileDialog.getOpenFileName(
+            self.window, tr("Open a project"), str(self.window.export_folder), kinds
+        )
+        self.open_paths([Path(name)] if name else [])
+
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        """Open a project among `paths`, and offer to import the others."""
+        project_path = next(filter(is_project, paths), None)
+        files = [path for path in paths if not is_project(path)]
+        if project_path:
+
+            def opened(project: Project, passphrase: str) -> None:
+                self.document.open(project, project_path, passphrase)
+                self.open_paths(files)
+
+            self._leave(partial(self._unlock, project_path, opened))
+        elif files:
+            self.window.export_folder = files[0].resolve().parent
+            self.window.jobs.start("open", partial(_find_drafts, files), partial(self._offer, files))
+
+    def _unlock(self, path: Path, opened: Callable[[Project, str], object], passphrase: str = "") -> None:
+        def read(progress: Progress) -> Project:
+            from socialink.data.project.storage import open_project
+
+            return open_project(path, passphrase, progress)
+
+        def failed(error: Exception) -> None:
+            if isinstance(error, WrongPassphrase):
+                UnlockDialog(self.window, str(error), partial(self._unlock, path, opened)).open()
+            else:
+                self.window.jobs.report_failure(error)
+
+        self.window.jobs.start("open", read, lambda project: opened(project, passphrase), failed)
+
+    def _offer(self, paths: list[Path], found: tuple) -> None:
+        from socialink_gui.project.import_dialog import ImportDialog
+
+        project = self.document.project
+        # Real records are never mixed into a simulated sample.
+        ImportDialog(
+            self.window, paths, *found, None if not project or project.simulated else project, self._import
+        ).open()
+
+    def _import(self, request: Request) -> None:
+        base = self.document.snapshot() if request.add else None
+
+        def build(progress: Progress) -> Project:
+            from socialink.data.project.project import Project
+            from socialink.data.reading.batches import find_pictures
+
+            pictures = find_pictures(request.paths, request.sources)
+            project = (base or Project(coded=request.coded)).adding(
+                request.sources, request.timezone, pictures, progress
+            )
+            project.assembly(progress)
+            return project
+
+        def built(project: Project) -> None:
+            if base:
+                self.document.change(project)
+            else:
+                self.document.open(project, saved=False)
+            self.show_sources()
+
+        start = partial(self.window.jobs.start, "open", build, built)
+        if base:
+            start()
+        else:
+            self._leave(start)
+
+    def open_dataset(self, data: Dataset, settings: Settings) -> None:
+        self._leave(partial(self.window.session.open, data, settings))
+
+    def attach(self, name: str, content: bytes | None) -> None:
+        if self.document.project:
+            self.document.change(self.document.project.attaching(name, content))
+
+    def edit(self, change: Callable[[Project], Project], then: Then | None = None) -> None:
+        """Apply a change to the open project, in the background."""
+        before = self.document.snapshot()
+
+        def work(progress: Progress) -> Project:
+            project = change(before)
+            project.assembly(progress)
+            return project
+
+        def done(project: Project) -> None:
+            self.document.change(project, None if project.settings is before.settings else project.settings)
+            if then:
+                then()
+
+        self.window.jobs.start("open", work, done)
+
+    def erase(self, student: str) -> None:
+        def erased() -> None:
+            self.document.drop_recovery()
+            self.window.say(tr("The student was erased."))
+            if self.document.path:
+                self.save()
+            else:
+                self.document.write_recovery()
+
+        self.edit(lambda project: project.erasing(student), erased)
+
+    def show_sources(self) -> None:
+        from socialink_gui.project.sources_dialog import SourcesDialog, describe
+
+        if project := self.document.project:
+            self.window.jobs.start(
+                "open", partial(describe, project), lambda facts: SourcesDialog(self.window, facts).open()
+            )
+
+    def look_up(self) -> None:
+        from socialink_gui.project.look_up_dialog import LookUpDialog
+
+        if self.document.project:
+            LookUpDialog(self.window, self.document.project).open()
+
+    def save(self, then: Then | None = None) -> None:
+        if self.document.path:
+            self.document.save(self.document.path, self.document.passphrase, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Then | None = None) -> None:
+        name = self.document.path.stem if self.document.path else tr("school")
+        if path := exports.ask_path(self.window, name, {SUFFIX[1:]: tr("Socialink project")}):
+            if self.document.passphrase:
+                self.document.save(path, self.document.passphrase, then)
+            else:
+                ProtectDialog(
+                    self.window, lambda passphrase: self.document.save(path, passphrase, then)
+                ).open()
+
+    def change_passphrase(self) -> None:
+        if self.document.path:
+            ProtectDialog(self.window, partial(self.document.save, self.document.path)).open()
+        else:
+            self.save_as()
+
+    def close_project(self) -> None:
+        self._leave(partial(self.document.open, None))
+
+    def _leave(self, then: Then) -> None:
+        """Do `then` once the open project's changes are saved or given up."""
+        if not self.document.modified:
+            then()
+            return
+        answers = {tr("Save"): partial(self.save, then), tr("Don't save"): then}
+        ask(self.window, tr("This project has changes that are not saved. Save them first?"), answers)
+
+    def may_close(self) -> bool:
+        def close() -> None:
+            self._closing = True
+            self.window.close()
+
+        if self._closing or not (self.document.modified or self.window.jobs.running("save")):
+            self.document.drop_recovery()
+            return True
+        if self.document.modified:
+            self._leave(close)
+        else:
+            self.window.say(tr("Still saving. Close again in a moment."))
+        return False
+
+
+def _find_drafts(paths: list[Path], progress: Progress) -> tuple:
+    from socialink.data.reading.drafts import find_drafts
+
+    return find_drafts(paths, progress)

@@ -109,6 +109,11 @@ class Project:
                 for source in sources
             ]
         progress.check()
+        renamed = {old: new for source in self.sources for old, new in source.rename.items()}
+        sources = [
+            replace(source, rename={**renamed, **source.rename}) if "place" in source.frame else source
+            for source in sources
+        ]
         again = {source.digest for source in sources} - {""}
         kept, erased = purge(
             [*(source for source in self.sources if source.digest not in again), *sources], self.erased

@@ -184,8 +184,8 @@ def read_batch(batch: Batch, progress: Progress = SILENT) -> Source:
     try:
         source = read_log(rows, folders) if KINDS[batch.layout.kind].is_log else read_list(rows)
     except NeedsChoice as error:
-        hint = str(error).removeprefix(error.cause).strip()
-        raise NeedsChoice(f"{batch.label}: {error.cause}", error.option, hint) from None
+        error.args = (f"{batch.label}: {error}",)
+        raise
     notes = list(source.notes)
     if copies := len(batch.sheets) - len(sheets):
         notes.append(

@@ -1,12 +1,12 @@
 """Reading the distinct dates of a column in one order, and giving years to dates that lack them."""
 
 import re
-from datetime import date
+from datetime import date, timedelta
 
 import numpy as np
 
 from socialink.data.dataset import EPOCH
-from socialink.data.reading.options import NeedsChoice
+from socialink.data.reading.options import DATE_ORDERS, NeedsChoice
 from socialink.errors import InputError
 
 _MONTHS = "jan feb mar|mrt|maa|mär apr may|mei|mai jun jul aug sep oct|okt nov dec|dez".split()  # noqa: SIM905
@@ -50,11 +50,23 @@ def _readings(text: str) -> tuple[float, float, float]:
     return day_number(full_year, second, first), day_number(full_year, first, second), year_first_day
 
 
+def _meanings(days: np.ndarray) -> dict[str, str]:
+    dates = {
+        order: EPOCH + timedelta(day)
+        for order, day in zip(DATE_ORDERS, days, strict=True)
+        if np.isfinite(day)
+    }
+    texts = {
+        f"{day.day} {day:%B %Y}".removesuffix(f" {NO_YEAR}"): order for order, day in reversed(dates.items())
+    }
+    return {order: text for text, order in reversed(texts.items())}
+
+
 def parse_dates(texts: list[str], counts: np.ndarray, order: str) -> np.ndarray:
     """Days since 1970 for distinct dates that occur `counts` times; NaN where one cannot be read."""
     days = np.array([_readings(text) for text in texts], float).reshape(-1, 3).T
     if order:
-        return days[("dmy", "mdy", "ymd").index(order)]
+        return days[list(DATE_ORDERS).index(order)]
     valid = np.isfinite(days) & (counts > 0)
     rows = valid @ counts
     best = int(rows.argmax())
@@ -72,9 +84,10 @@ def parse_dates(texts: list[str], counts: np.ndarray, order: str) -> np.ndarray:
         # A slip or two must not decide for a whole column.
         if only_best <= max(10 * only_rival, rows[best] // 1000):
             raise NeedsChoice(
-                f"Dates like {texts[differs.argmax()]} can be read in more than one order of day and month.",
+                f"Dates like {texts[differs.argmax()]} are ambiguous: the day or the month could come first.",
                 "date_order",
                 "Say which with --date-order dmy, mdy or ymd.",
+                _meanings(days[:, differs.argmax()]),
             )
     return days[best]
 

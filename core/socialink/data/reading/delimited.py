@@ -95,7 +95,10 @@ def _chunks(path: Path, encoding: str, size: int) -> Generator[tuple[bytes, floa
 def _count(data: bytes, character: str) -> int:
     # Several times as fast as `bytes.count`, and it lets other threads run.
     characters, step = np.frombuffer(data, np.uint8), 1 << 18
-    return sum(int(np.count_nonzero(characters[at : at + step] == ord(character))) for at in range(0, len(data), step))
+    return sum(
+        int(np.count_nonzero(characters[at : at + step] == ord(character)))
+        for at in range(0, len(data), step)
+    )
 
 
 def _outside_quotes(before: bytes, data: bytes, cut: int) -> int:
@@ -170,7 +173,9 @@ def _parse(data: bytes, delimiter: str, first_line: int, line_count: int, cells:
     """Arrow splits the lines that have the usual number of `cells`; `_rows` takes the others."""
     data = _single_spaces(data) if delimiter == " " else data
     try:
-        pa.StringArray.from_buffers(1, pa.py_buffer(np.array([0, len(data)], np.int32)), pa.py_buffer(data)).validate(full=True)
+        pa.StringArray.from_buffers(
+            1, pa.py_buffer(np.array([0, len(data)], np.int32)), pa.py_buffer(data)
+        ).validate(full=True)
     except pa.ArrowInvalid:
         data = data.decode(errors="replace").encode()
     odd: dict[int, str] = {}

@@ -19,11 +19,14 @@ FILE_NAME, FOLDER_NAME, CONSTANT = "{file}", "{folder}", "="
 
 
 class NeedsChoice(InputError):
-    """The file can be read in more than one way. `option` names the field of `ImportOptions` that decides."""
+    """A file can be read in more than one way. `option` names the field of `ImportOptions` that decides.
 
-    def __init__(self, cause: str, option: str, hint: str) -> None:
+    `answers` has values of that option, each with what it would mean here. `hint` is for the command line.
+    """
+
+    def __init__(self, cause: str, option: str, hint: str, answers: Mapping[str, str] | None = None) -> None:
         super().__init__(f"{cause} {hint}")
-        self.cause, self.option = cause, option
+        self.cause, self.option, self.answers = cause, option, answers or {}
 
 
 def checked_zone(name: str) -> str:

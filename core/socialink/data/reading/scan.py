@@ -32,7 +32,9 @@ class Text:
 def _compact(column: pa.DictionaryArray | np.ndarray) -> Text | np.ndarray:
     if isinstance(column, np.ndarray):
         return column
-    return Text(column.indices.to_numpy().astype(np.min_scalar_type(-len(column.dictionary) - 1)), column.dictionary)
+    return Text(
+        column.indices.to_numpy().astype(np.min_scalar_type(-len(column.dictionary) - 1)), column.dictionary
+    )
 
 
 class Scan:
@@ -42,7 +44,10 @@ class Scan:
         self._parts = {name: [block[name] for block in blocks] for name in blocks[0]}
         self.dropped = dropped
         files = self._parts.pop("file")
-        self.file = np.repeat(np.array(files, np.min_scalar_type(-max(files) - 1)), [len(lines) for lines in self._parts["line"]])
+        self.file = np.repeat(
+            np.array(files, np.min_scalar_type(-max(files) - 1)),
+            [len(lines) for lines in self._parts["line"]],
+        )
         self.line = self.numbers("line")
 
     def __len__(self) -> int:
@@ -60,7 +65,11 @@ class Scan:
         distinct = values.chunk(values.num_chunks - 1).dictionary
         codes, start = np.empty(len(self), np.min_scalar_type(-len(distinct) - 1)), 0
         # Arrow leaves out the empty chunks.
-        for part, chunk in zip((part for part in parts if len(part.values)), (chunk for chunk in values.chunks if len(chunk)), strict=True):
+        for part, chunk in zip(
+            (part for part in parts if len(part.values)),
+            (chunk for chunk in values.chunks if len(chunk)),
+            strict=True,
+        ):
             codes[start : start + len(part.codes)] = chunk.indices.to_numpy().take(part.codes)
             start += len(part.codes)
         return Text(codes, distinct)

@@ -23,15 +23,13 @@ def source_table(assembly: Assembly) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["files", "kind", "read", "merged", "skipped"])
 
 
-def skipped_rows(assembly: Assembly) -> pd.DataFrame:
-    """Every skipped row's `file`, `line` and `reason`."""
-    parts = [
-        source.skipped.assign(file=pd.array(source.files, "str").take(source.skipped["file"])).astype(
-            {"reason": "str"}
-        )
-        for source in assembly.sources
-        if len(source.skipped)
-    ]
+def skipped_rows(assembly: Assembly, most: int | None = None) -> pd.DataFrame:
+    """Each skipped row's `file`, `line` and `reason`, or the first `most` for each source and reason."""
+    parts = []
+    for source in assembly.sources:
+        rows = source.skipped.groupby("reason").head(most) if most else source.skipped
+        names = pd.array(source.files, "str").take(rows["file"].to_numpy())
+        parts.append(rows.assign(file=names).astype({"reason": "str"}))
     return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=["file", "line", "reason"])
 
 

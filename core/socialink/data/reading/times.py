@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from socialink.data.reading.dates import day_number, lacks_year, parse_dates, with_years
-from socialink.data.reading.options import ImportOptions
+from socialink.data.reading.options import ImportOptions, NeedsChoice
 from socialink.data.reading.scan import Scan, Text
 from socialink.data.reading.values import truth
 from socialink.data.tables import DAY
@@ -283,7 +283,9 @@ def parse_times(
         start.day[borrows] = found["date"].day[borrows]
     elif np.isnan(start.day).all() and np.isfinite(start.seconds).any():
         if not sensor:
-            raise InputError("The times have no date. Give the date's column with --columns date=NAME.")
+            raise NeedsChoice(
+                "The times have no date.", "columns", "Name the date's column with --columns date=COLUMN."
+            )
         start.day[np.isfinite(start.seconds)], start.clock = 0, "relative"
     for parts in found.values():
         if parts is not found.get("date") or parts is start:

@@ -131,6 +131,7 @@ def _decimal_mark(values: pa.Array, default: str, name: str) -> str:
             f"In the column {name}, the comma in {unsure[0]} could be a decimal mark or separate thousands.",
             "decimal",
             "Say which is the decimal mark with --decimal , or --decimal .",
+            {",": "A decimal mark", ".": "It separates thousands"},
         )
     return default or "."
 

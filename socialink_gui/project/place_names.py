@@ -1,0 +1,91 @@
+"""Renaming and merging places."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTableView, QVBoxLayout, QWidget
+
+from socialink_gui.i18n import tr
+from socialink_gui.shell.widgets import button, label
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_DIRECTION = re.compile(
+    r"(?i)\s*[\[(（【](in|out|uit|entry|exit|进门?|出门?)[\])）】]$|[\s_-]+(in|out|uit|entry|exit)$"
+)
+
+
+class _Names(QAbstractTableModel):
+    def __init__(self, names: Mapping[str, str], parent: QWidget) -> None:
+        super().__init__(parent)
+        self.rows = [list(pair) for pair in names.items()]
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 2
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        shown = role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole)
+        return self.rows[index.row()][index.column()] if shown else None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        named = orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
+        return (tr("In the files"), tr("Shown as"))[section] if named else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return super().flags(index) | (
+            Qt.ItemFlag.ItemIsEditable if index.column() else Qt.ItemFlag.NoItemFlags
+        )
+
+    def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
+        self.rows[index.row()][1] = " ".join(str(value).split()) or self.rows[index.row()][0]
+        self.dataChanged.emit(index, index)
+        return True
+
+
+class PlaceNames(QWidget):
+    """Edits `names`: each place as it was imported, and its present name."""
+
+    def __init__(self, names: Mapping[str, str]) -> None:
+        super().__init__()
+        self.model = _Names(names, self)
+        self.table = QTableView()
+        self.table.setModel(self.model)
+        self.table.setAccessibleName(tr("Places"))
+        self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.table.setTabKeyNavigation(False)
+        self.table.verticalHeader().hide()
+        self.table.verticalHeader().setDefaultSectionSize(24)
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.directions = button(tr("Merge ways in and out"), self._merge_directions)
+        self.directions.setEnabled(any(map(_DIRECTION.search, names)))
+        row = QHBoxLayout()
+        row.addWidget(button(tr("Merge the selected places"), self._merge_selected))
+        row.addWidget(self.directions)
+        row.addStretch(1)
+        layout = QVBoxLayout(self)
+        layout.addWidget(
+            label(
+                tr("Double-click a name on the right to change it. Places with the same name count as one.")
+            )
+        )
+        layout.addWidget(self.table)
+        layout.addLayout(row)
+
+    def names(self) -> dict[str, str]:
+        return {row[0]: row[1] for row in self.model.rows}
+
+    def _merge_selected(self) -> None:
+        rows = sorted(index.row() for index in self.table.selectionModel().selectedRows())
+        for row in rows[1:]:
+            self.model.setData(self.model.index(row, 1), self.model.rows[rows[0]][1])
+
+    def _merge_directions(self) -> None:
+        for row, (_, name) in enumerate(self.model.rows):
+            self.model.setData(self.model.index(row, 1), _DIRECTION.sub("", name))
