@@ -38,7 +38,8 @@ def run(arguments: argparse.Namespace, progress: Progress) -> None:
         table = table.assign(**groups.members())
         if arguments.profiles:
             write_table(
-                groups.summary(shown).join(groups.medians, "group", rsuffix="_median"), arguments.profiles
+                groups.summary(shown).join(groups.medians.add_prefix("median_"), on="group"),
+                arguments.profiles,
             )
     write_table(table[shown].reset_index(), arguments.out, progress)
     if arguments.meanings:

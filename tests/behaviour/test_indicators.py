@@ -125,7 +125,6 @@ def test_places_are_known_by_type_then_name_unless_chosen():
 
 def test_wifi_gives_hours_online():
     data = simulate_wifi(30, 7, 0)
-    data = getattr(data, "dataset", data)
     stays = clean_stays(data.wifi, data.places)
     hours = find_indicators(Sources(stays_as_checkins(stays), stays=stays)).table["online_hours"]
     days = (stays.frame["local"] // 86400).nunique()
@@ -174,6 +173,9 @@ def test_effort_groups_follow_planted_diligence_and_say_how(campus):
         pd.Series(campus.truth["diligence"].to_numpy(), data.students.people()).groupby(groups.group).mean()
     )
     assert diligence[1] > diligence[8] + 1
+    rare = campus.truth["rare_user"].to_numpy()
+    ungrouped = (groups.group[data.students.people()] == 0).to_numpy()
+    assert ungrouped[rare].mean() > 0.6 and ungrouped[~rare].mean() < 0.03
     assert groups.members().loc["new", "effort_description"] == "Too little data"
 
 

@@ -1,11 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import precision_recall_fscore_support
 
 from socialink.behaviour.parameters import PredictionParameters
 from socialink.behaviour.prediction import predict_column
 from socialink.behaviour.predictors import as_numbers, reason_to_leave_out
-from socialink.behaviour.validation import margins
+from socialink.behaviour.validation import class_scores, margins
 from socialink.errors import InputError
 
 
@@ -29,6 +30,8 @@ def test_numbers_are_predicted_through_gaps_and_text_with_honest_ranges():
     assert prediction.beats_naive and prediction.scores["r2"].iloc[-1] > 0.8
     assert list(prediction.importance["predictor"]) == ["hours", "club", "shoe"]
     rows = prediction.rows
+    width = rows["high"] - rows["low"]
+    assert width[table["hours"].isna()].min() > 1.5 * width.median()
     assert 0.84 <= truth.between(rows["low"], rows["high"])[300:].mean() <= 0.96
     assert (rows["predicted"] - rows["actual"]).abs().mean() == pytest.approx(
         prediction.scores["mae"].iloc[-1]
@@ -60,6 +63,12 @@ def test_classes_are_predicted_whatever_their_spelling_or_row_order():
     }
     shuffled = predict(table.sample(frac=1, random_state=0).iloc[:, ::-1])
     pd.testing.assert_frame_equal(shuffled.rows.sort_index(), prediction.rows)
+
+
+def test_a_code_for_unknown_in_the_target_is_pointed_out():
+    table = pupils(60)
+    table.loc[3, "grade"] = 9999
+    assert "holds 9999, far from the rest" in predict(table).notes[0]
 
 
 def test_a_class_of_twenty_works():
@@ -136,3 +145,12 @@ def test_margins_are_conformal_and_follow_the_prediction():
     assert margins(np.zeros(5), np.ones(5), np.zeros(1), 0.9) == np.inf
     fitted = np.linspace(0, 1, 600)
     assert list(margins(fitted, np.where(fitted < 0.5, 1.0, 5.0), np.array([0.1, 0.9]), 0.9)) == [1, 5]
+
+
+def test_class_scores_match_scikit_learns():
+    actual, predicted = np.random.default_rng(0).choice([0, 1, 2, 4], (2, 40))
+    predicted[predicted == 2] = 5
+    expected = precision_recall_fscore_support(actual, predicted, average="macro", zero_division=0)[:3]
+    assert list(class_scores(actual, predicted).values()) == pytest.approx(
+        [(actual == predicted).mean(), *expected]
+    )

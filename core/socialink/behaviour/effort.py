@@ -4,18 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.stats import norm
-from sklearn.cluster import KMeans
-from sklearn.metrics import adjusted_rand_score
+from scipy.cluster.vq import vq
+from scipy.special import ndtri
 
 from socialink.behaviour.indicators import Indicators, latest_grade
 from socialink.behaviour.model.blend import content_order, map_single_threaded
+from socialink.behaviour.model.clusters import find_centres
 from socialink.behaviour.parameters import EffortParameters
 from socialink.behaviour.vocabulary import GRADE, RANK
 from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
 
-FEWEST_DAYS = 5
 _STUDENTS_PER_GROUP = 5
 _STARTS = 10
 # In standard deviations: how far a group must stand out for its description to say so.
@@ -29,7 +28,7 @@ class EffortGroups:
     """`group` numbers each student's group from 1, in falling order of the first indicator; 0 is no group.
 
     `profiles` is group × indicator, in standard deviations from everyone's middle, and `medians` the same
-    in the indicator's own unit. `agreement` is the mean adjusted Rand index of the other random starts.
+    in the indicator's own unit. `agreement` is the share of students whom other starts keep in their group.
     """
 
     group: pd.Series
@@ -56,7 +55,7 @@ class EffortGroups:
     def caution(self) -> str:
         ungrouped = int((self.group == 0).sum())
         parts = ["Groups describe records, not how hard anyone works: study at home leaves no record."]
-        if self.agreement < 0.8:
+        if self.agreement < 0.9:
             parts.append("These groups shade into each other, so a student near a border could be in either.")
         if ungrouped:
             parts.append(f"{ungrouped:,} of {len(self.group):,} students have too little data to be grouped.")
@@ -70,13 +69,13 @@ def _wordings(indicators: Indicators) -> dict[str, tuple[str, str]]:
         if about.low:
             wordings[name] = about.low, about.high
         elif name == grade and RANK(name):
-            wordings[name] = f"{name} nearer to 1", f"{name} further from 1"
+            wordings[name] = f"{about.label} nearer to 1", f"{about.label} further from 1"
         elif name == grade or (
             name in indicators.listed
             and about.family in ("learning", "habits", "research")
             and not GRADE(name)
         ):
-            wordings[name] = f"lower {name}", f"higher {name}"
+            wordings[name] = f"lower {about.label}", f"higher {about.label}"
     return wordings
 
 
@@ -95,7 +94,7 @@ def find_effort_groups(
 
     Each indicator becomes a normal score of its rank, so that units and a few extreme students do not
     decide the groups; habits count half. The best of ten k-means starts is kept. Students who lack half of
-    the indicators, or are seen on under five days while most are seen on many more, are put in no group.
+    the indicators, or who seldom use their card at all, are put in no group.
     """
     parameters = parameters or EffortParameters()
     wordings = _wordings(indicators)
@@ -106,9 +105,9 @@ def find_effort_groups(
     table = indicators.table[list(wordings)]
     enough = table.notna().mean(axis=1) >= 0.5
     if not set(wordings).isdisjoint(indicators.derived()):
-        enough &= indicators.days_seen >= min(FEWEST_DAYS, indicators.days_seen.median() / 4)
+        enough &= indicators.well_seen
     table = table[enough].dropna(axis=1, how="all")
-    scores = pd.DataFrame(norm.ppf((table.rank() - 0.5) / table.count()), table.index, table.columns)
+    scores = pd.DataFrame(ndtri((table.rank() - 0.5) / table.count()), table.index, table.columns)
     weights = pd.Series(
         {name: _HABIT_WEIGHT if indicators.about[name].family == "habits" else 1.0 for name in table}
     )
@@ -122,14 +121,17 @@ def find_effort_groups(
             f"differ from each other; {len(points)} have enough data."
         )
 
-    def start(seed: int) -> KMeans:
-        return KMeans(count, n_init=1, max_iter=100, random_state=seed).fit(points)
-
-    fits = map_single_threaded("Finding effort groups", start, range(_STARTS), progress)
-    best = min(fits, key=lambda fit: fit.inertia_)
-    agreement = np.mean([adjusted_rand_score(best.labels_, fit.labels_) for fit in fits if fit is not best])
-    number = 1 + (-best.cluster_centers_[:, 0]).argsort(kind="stable").argsort()
-    group = pd.Series(number[best.labels_], table.index[order], name="group")
+    fits = map_single_threaded(
+        "Finding effort groups",
+        lambda seed: find_centres(points, count, seed, 1e-5),
+        range(_STARTS),
+        progress,
+    )
+    centres, *rivals = (each for each, _ in sorted(fits, key=lambda fit: fit[1]))
+    number = 1 + vq(points, centres[np.argsort(-centres[:, 0], kind="stable")])[0]
+    overlaps = (pd.Series(number).groupby(vq(points, rival)[0]).value_counts() for rival in rivals)
+    agreement = np.mean([counts.groupby(level=1).max().sum() / len(points) for counts in overlaps])
+    group = pd.Series(number, table.index[order], name="group")
     profiles = scores.groupby(group).mean()
     descriptions = pd.Series(
         {at: _describe(profile, weights, wordings) for at, profile in profiles.iterrows()}

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from socialink.behaviour.model.blend import FOLDS, content_order, deal_folds
+from socialink.behaviour.model.scaling import sane_limits
 from socialink.behaviour.parameters import PredictionParameters
 from socialink.behaviour.predictors import (
     Encoded,
@@ -34,6 +35,8 @@ MOST_COLUMNS = 1000
 MOST_CLASSES = 50
 # Rows × (encoded columns + classes).
 MOST_CELLS = 10_000_000
+# One idle predictor explains more than this ÷ rows of the variance under once in a hundred times.
+_LUCKY_R2 = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,10 +62,23 @@ class Fit:
         return class_scores(self.run.target.argmax(axis=1), predicted.argmax(axis=1))
 
     def beats_naive(self) -> bool:
-        if not clearly_smaller(self.run.losses(), self.run.losses("naive"), self.groups):
-            return False
+        losses, naive_losses = self.run.losses(), self.run.losses("naive")
         naive, combined = self.scores(self.run.predictions[0]), self.scores(self.run.predictions[-1])
-        return combined["r2"] > 0 if self.classes is None else combined["accuracy"] > naive["accuracy"]
+        clear = clearly_smaller(losses, naive_losses, self.groups)
+        if self.classes is not None:
+            return clear and combined["accuracy"] > naive["accuracy"]
+        # One far-off student can hide a real gain in squared error, though not in absolute error.
+        clear = clear or clearly_smaller(np.sqrt(losses), np.sqrt(naive_losses), self.groups)
+        cases = len(losses) if self.groups is None else self.groups.max() + 1
+        return clear and combined["r2"] > min(_LUCKY_R2 / cases, 0.5)
+
+    def unknown_share(self) -> np.ndarray:
+        """For each row of the table, the share of the importance that lies in columns where it has a gap."""
+        weight = self.importance.set_index("predictor")["importance"].clip(lower=0)
+        by_column = weight.reindex(self.predictors.sources, fill_value=0).to_numpy()
+        low, high = sane_limits(self.run.predictors.values)
+        values = self.predictors.values
+        return ~((values >= low) & (values <= high)) @ by_column / (weight.sum() or 1)
 
 
 def _read_target(name: str, column: pd.Series, kind: str) -> tuple[pd.Series, np.ndarray | None]:
@@ -143,7 +159,7 @@ def fit_column(
         if column in exclude
         else ""
         if column in include
-        else withheld.get(column) or reason_to_leave_out(column, table[column], name)
+        else reason_to_leave_out(column, table[column], name) or withheld.get(column, "")
         for column in table
         if column not in (name, id_column)
     }

@@ -36,8 +36,6 @@ def _withheld(indicators: Indicators, target: str, earlier: list[str]) -> dict[s
         if name not in table:
             # A dormitory or class can stand in for gender or background.
             reasons[name] = "not a measure of behaviour"
-        elif is_later(name, target):
-            reasons[name] = f"later than {target}"
         elif GRADE(name) or (OUTCOME(name) and not before):
             reasons[name] = f"a result not known to come before {target}"
         elif target in table and table[[name, target]].corr("spearman").abs().iloc[0, 1] > _GIVEAWAY:

@@ -40,14 +40,14 @@ class Sources:
 class Indicators:
     """`table` has a row for each student and a column for each indicator; `about` describes each column.
 
-    `listed` holds the student list's own columns, text ones too, for the same students. `days_seen` counts
-    the days with a record.
+    `listed` holds the student list's own columns, text ones too, for the same students. `well_seen` is false
+    for those with no record, or seen outside the library on under half as many days as is usual.
     """
 
     table: pd.DataFrame
     about: dict[str, Indicator]
     listed: pd.DataFrame
-    days_seen: pd.Series
+    well_seen: pd.Series
     sources: Sources
     parameters: PlaceParameters
 
@@ -82,12 +82,8 @@ def latest_grade(listed: pd.DataFrame) -> str:
 
     def likelihood(name: str) -> tuple:
         # A column called "grade" with few values may be the school year.
-        return (
-            listed[name].nunique() > 7,
-            not EARLIER(name),
-            moment(name),
-            as_numbers(listed[name]) is not None,
-        )
+        numeric = as_numbers(listed[name]) is not None
+        return not EARLIER(name), not numeric or listed[name].nunique() > 7, numeric, moment(name)
 
     grades = [name for name in listed if GRADE(name) and listed[name].nunique() > 1]
     return max(reversed(grades), key=likelihood, default="")
@@ -145,10 +141,10 @@ def find_indicators(
     if checkins is None and student_list is None:
         raise MissingData("Indicators need a card or Wi-Fi log, or a student list with numbers in it.")
     students = _everyone(table.people() for table in (checkins, student_list) if table is not None)
-    listed, derived, days_seen = (
+    listed, derived, well_seen = (
         pd.DataFrame(index=students),
         pd.DataFrame(index=students),
-        pd.Series(0, students),
+        pd.Series(False, students),
     )
     if student_list is not None:
         frame = student_list.frame
@@ -156,7 +152,10 @@ def find_indicators(
     numbers = _numeric_columns(listed)
     if checkins is not None:
         logged = progress.reuse(logged_indicators, checkins, sources.places, parameters, keep=3)
-        derived, days_seen = logged.table.reindex(students), logged.days_seen.reindex(students, fill_value=0)
+        derived, well_seen = (
+            logged.table.reindex(students),
+            logged.well_seen.reindex(students, fill_value=False),
+        )
     if sources.stays is not None:
         derived = derived.assign(online_hours=_online_hours(sources.stays))
     if ties is not None and ties.tested:
@@ -169,12 +168,15 @@ def find_indicators(
         free_name = f"{name}_from_logs" if name in listed else name
         columns[free_name], about[free_name] = derived[name], CATALOGUE[name]
     for name, column in numbers.items():
-        columns[name], about[name] = column, Indicator(family_of(name), name, "From the student list.")
+        columns[name], about[name] = (
+            column,
+            Indicator(family_of(name), name.replace("_", " "), "From the student list."),
+        )
     # Where a single student has a record, every indicator is the same for everyone and still worth showing.
     kept = [name for name, column in columns.items() if column.nunique() > 1 or column.count() == 1]
     kept.sort(key=lambda name: list(FAMILY_TITLES).index(about[name].family))
     table = pd.DataFrame({name: columns[name] for name in kept}, index=students)
-    return Indicators(table, {name: about[name] for name in kept}, listed, days_seen, sources, parameters)
+    return Indicators(table, {name: about[name] for name in kept}, listed, well_seen, sources, parameters)
 
 
 def known_by_end_of(indicators: Indicators, grade: str, progress: Progress) -> tuple[Indicators, str]:

@@ -202,10 +202,10 @@ def _daily_rhythm(records: _Records, weeks: float, progress: Progress) -> Column
 
 @dataclass(frozen=True, eq=False)
 class Logged:
-    """Indicators for each student in the log, and on how many days each was seen."""
+    """Indicators for each student in the log, and who uses a card often enough to be described by it."""
 
     table: pd.DataFrame
-    days_seen: pd.Series
+    well_seen: pd.Series
 
 
 def logged_indicators(
@@ -213,7 +213,7 @@ def logged_indicators(
 ) -> Logged:
     students = checkins.names("student")
     if not len(checkins):
-        return Logged(pd.DataFrame(index=students), pd.Series(index=students, dtype=float))
+        return Logged(pd.DataFrame(index=students), pd.Series(False, students))
     progress.report("Sorting the records")
     kind = record_kinds(checkins, places, parameters)
     local = checkins.frame["local"].to_numpy()
@@ -236,6 +236,11 @@ def logged_indicators(
     with_time = records[records.timed]
     columns |= _meals(with_time.of("canteen"), weeks)
     columns |= _daily_rhythm(with_time, weeks, progress)
-    days_seen = records.days()
-    columns["active_days"] = days_seen / weeks
-    return Logged(pd.DataFrame(columns, students), pd.Series(days_seen, students))
+    columns["active_days"] = records.days() / weeks
+    # Few library records mean little use only if the student's card shows up elsewhere as others' do.
+    elsewhere = records[
+        (records.kind != KIND_CODES["library"]) & (records.kind != KIND_CODES["loans"])
+    ].days()
+    usual = np.median(elsewhere)
+    well_seen = (elsewhere >= usual / 2) | (usual < len(days) / 4)
+    return Logged(pd.DataFrame(columns, students), pd.Series(well_seen, students))

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from socialink.behaviour.fitting import Fit, fit_column
-from socialink.behaviour.model.blend import FOLDS, MEMBERS, map_single_threaded
+from socialink.behaviour.model.blend import FOLDS, MEMBERS, Blend, map_single_threaded
+from socialink.behaviour.model.scaling import plausible_range, sane_limits
 from socialink.behaviour.parameters import PredictionParameters
 from socialink.behaviour.predictors import (
     column_named,
@@ -68,25 +69,21 @@ def _figure(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
-def _answers(blend_number: int, fit: Fit, values: np.ndarray, trusted: bool, coverage: float) -> np.ndarray:
-    """One blend's answer for each row: class probabilities, or a number between its low and high."""
-    blend = fit.run.blends[blend_number]
-    naive = fit.run.target.mean(axis=0)
+def _answers(blend: Blend, fit: Fit, rows: np.ndarray, trusted: bool, coverage: float) -> np.ndarray:
+    """One blend's answer for each row: class probabilities, or a number with its low and high."""
+    values, naive = fit.predictors.values[rows], fit.run.target.mean(axis=0)
     predicted = blend.predict(values) if trusted else np.tile(naive, (len(values), 1))
     if fit.classes is not None:
         return predicted
-    truth, fitted = (
-        blend.target[:, 0],
-        blend.out_of_fold[:, 0] if trusted else np.full(len(blend.target), naive[0]),
-    )
-    margin = margins(fitted, truth - fitted, predicted[:, 0], coverage)
-    ends = predicted + np.outer(margin, [-1, 1])
-    # Many rows show where the scale ends; a few show only whether it goes under zero.
-    limits = (truth.min(), truth.max()) if len(truth) >= 100 else (0 if truth.min() >= 0 else -np.inf, np.inf)
-    ends = ends.clip(*limits)
-    return np.column_stack(
-        [predicted, np.minimum(ends[:, 0], predicted[:, 0]), np.maximum(ends[:, 1], predicted[:, 0])]
-    )
+    truth, fitted, middle = blend.target[:, 0], blend.out_of_fold[:, 0], predicted[:, 0]
+    margin = margins(np.zeros(len(truth)), truth - naive, middle, coverage)
+    if trusted and np.isfinite(margin).all():
+        # A student who lacks what the model leans on gets a range nearer to that of the naive guess.
+        own, unknown = margins(fitted, truth - fitted, middle, coverage), fit.unknown_share()[rows]
+        margin = np.sqrt(own**2 + unknown * np.maximum(margin**2 - own**2, 0))
+    margin[np.isinf(margin)] = np.nan
+    low, high = (end.clip(*plausible_range(truth)) for end in (middle - margin, middle + margin))
+    return np.column_stack([middle, np.minimum(low, middle), np.maximum(high, middle)])
 
 
 def _rows(fit: Fit, trusted: bool, coverage: float, progress: Progress) -> pd.DataFrame:
@@ -96,7 +93,7 @@ def _rows(fit: Fit, trusted: bool, coverage: float, progress: Progress) -> pd.Da
     rows = [(fold_of == fold) | (fold_of < 0) for fold in range(FOLDS)]
     parts = map_single_threaded(
         "Predicting",
-        lambda fold: _answers(fold, fit, fit.predictors.values[rows[fold]], trusted, coverage),
+        lambda fold: _answers(fit.run.blends[fold], fit, rows[fold], trusted, coverage),
         range(FOLDS),
         progress,
     )
@@ -105,9 +102,7 @@ def _rows(fit: Fit, trusted: bool, coverage: float, progress: Progress) -> pd.Da
         answers[chosen] += part
     answers[fold_of < 0] /= FOLDS
     if fit.classes is None:
-        columns = dict(
-            zip(("predicted", "low", "high"), np.where(np.isinf(answers), np.nan, answers).T, strict=True)
-        )
+        columns = dict(zip(("predicted", "low", "high"), answers.T, strict=True))
     else:
         columns = {"predicted": fit.classes[answers.argmax(axis=1)], "probability": answers.max(axis=1)}
     return pd.DataFrame({"actual": fit.actual, **columns, "model": "combined" if trusted else "naive"})
@@ -121,6 +116,12 @@ def summarise(fit: Fit, coverage: int, progress: Progress) -> Prediction:
     notes = []
     if fit.unreadable:
         notes.append(f"{fit.unreadable:,} values of {fit.name} are not numbers, and count as unknown.")
+    if fit.classes is None:
+        (low,), (high,) = sane_limits(fit.run.target)
+        if len(wild := fit.actual[(fit.actual < low) | (fit.actual > high)]):
+            notes.append(
+                f"{fit.name} holds {wild.max():g}, far from the rest. If that means unknown, empty it."
+            )
     if fit.classes is None and rows["high"].hasnans:
         notes.append(
             f"{len(fit.known)} rows are too few for ranges that hold {coverage}% of the true values."

@@ -4,16 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import stats
-from sklearn.metrics import precision_recall_fscore_support
+from scipy.special import stdtrit
 
 from socialink.behaviour.model.blend import FOLDS, MEMBERS, Blend, fit_nested, map_single_threaded
+from socialink.behaviour.model.scaling import Scaler
 from socialink.behaviour.predictors import Encoded
 from socialink.progress import Progress
 
 MODELS = ("naive", *MEMBERS, "combined")
 _BAND = 150
 _SHUFFLED_ROWS = 200
+_MOST_SHUFFLED = 80
 
 
 def clearly_smaller(losses: np.ndarray, others: np.ndarray, groups: np.ndarray | None = None) -> bool:
@@ -26,7 +27,7 @@ def clearly_smaller(losses: np.ndarray, others: np.ndarray, groups: np.ndarray |
         gains = pd.Series(gains).groupby(groups).sum().to_numpy()
     if len(gains) < 2:
         return False
-    return bool(gains.mean() > stats.t.ppf(0.975, len(gains) - 1) * stats.sem(gains))
+    return bool(gains.mean() > stdtrit(len(gains) - 1, 0.975) * gains.std(ddof=1) / np.sqrt(len(gains)))
 
 
 def margins(fitted: np.ndarray, errors: np.ndarray, predicted: np.ndarray, coverage: float) -> np.ndarray:
@@ -78,9 +79,19 @@ def validate(predictors: Encoded, target: np.ndarray, folds: np.ndarray, progres
     return Validated(predictors, target, folds, blends, predictions)
 
 
+def _worth_shuffling(run: Validated) -> list[str]:
+    """All predictors; of very many, the closest to the target, or the work would grow with their square."""
+    names, values = run.predictors.names(), run.predictors.values
+    if len(names) <= _MOST_SHUFFLED:
+        return names
+    inputs = Scaler(values)(values)[:, : values.shape[1]]
+    closeness = np.linalg.norm(inputs.T @ (run.target - run.target.mean(axis=0)), axis=1)
+    return list(pd.Series(closeness).groupby(run.predictors.sources).max().nlargest(_MOST_SHUFFLED).index)
+
+
 def importance(run: Validated, progress: Progress) -> pd.Series:
     """The growth in out-of-fold squared error when a column is shuffled, ÷ the naive guess's error."""
-    names, values = run.predictors.names(), run.predictors.values
+    names, values = _worth_shuffling(run), run.predictors.values
     batches = [names[first : first + 8] for first in range(0, len(names), 8)]
 
     def growth(job: tuple[int, list[str]]) -> np.ndarray:
@@ -105,9 +116,13 @@ def number_scores(actual: np.ndarray, predicted: np.ndarray) -> dict[str, float]
 
 
 def class_scores(actual: np.ndarray, predicted: np.ndarray) -> dict[str, float]:
-    """Precision, recall and F1 are plain means over the classes."""
-    means = precision_recall_fscore_support(actual, predicted, average="macro", zero_division=0)[:3]
-    return {
-        "accuracy": (actual == predicted).mean(),
-        **dict(zip(("precision", "recall", "f1"), means, strict=True)),
+    """For classes numbered from 0. Precision, recall and F1 are plain means over the classes."""
+    classes = max(actual.max(), predicted.max()) + 1
+    right, true, called = (
+        np.bincount(each, minlength=classes) for each in (actual[actual == predicted], actual, predicted)
+    )
+    wholes = {"precision": called, "recall": true, "f1": (true + called) / 2}
+    means = {
+        name: (right / np.maximum(whole, 0.5))[true + called > 0].mean() for name, whole in wholes.items()
     }
+    return {"accuracy": right.sum() / len(actual), **means}

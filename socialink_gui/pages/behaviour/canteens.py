@@ -9,7 +9,6 @@ from socialink.behaviour.diners import SLOT
 from socialink.behaviour.forecast import forecast_diners
 from socialink.behaviour.parameters import ForecastParameters, PlaceParameters
 from socialink.data.scope import Scope
-from socialink.data.tables import DAY
 from socialink.study import Study
 from socialink_gui.blocks import Block, Note, Row, Table
 from socialink_gui.i18n import tr
@@ -17,26 +16,33 @@ from socialink_gui.pages.behaviour.common import model_names, score_table
 from socialink_gui.plots.heatmap import Heatmap
 from socialink_gui.plots.xy import XY, Series
 
-_DAYS_IN_VIEW = 4
+_SLOTS_IN_VIEW = 130
+
+
+class _OpenHours(XY):
+    """Its x is a position among the slots in which the canteen serves; exports name the slot."""
+
+    def data(self) -> pd.DataFrame:
+        table = super().data()
+        return table.assign(**{self.x_label: np.asarray(self.x_names)[table[self.x_label]]})
 
 
 def _against_actual(name: str, tested: pd.DataFrame) -> XY:
-    counts = tested[["actual", "forecast", "last_week"]].set_axis(tested["time"].to_numpy().astype(np.int64))
-    days = np.unique(counts.index // DAY)
-    # Slots in which nobody ever comes are zeros, so that no line bridges the gap between two meals.
-    counts = counts.reindex(np.add.outer(days * DAY, np.arange(0, DAY, SLOT)).ravel(), fill_value=0)
-    return XY(
+    slots = np.arange(len(tested))
+    return _OpenHours(
         title=tr("{canteen}: forecast against what happened", canteen=name),
-        caption=tr("The last of the {count} tested days. Zoom out to see them all.", count=len(days)),
+        caption=tr(
+            "Hours in which nobody ever comes are skipped. Drag or zoom out for the earlier tested days."
+        ),
         series=[
-            Series(tr("Actual"), counts.index, counts["actual"], "bars", colour=-1),
-            Series(tr("Forecast, made a week ahead"), counts.index, counts["forecast"], colour=0),
+            Series(tr("Actual"), slots, tested["actual"], "bars", colour=-1),
+            Series(tr("Forecast, made a week ahead"), slots, tested["forecast"], colour=0),
         ],
-        x_is_time=True,
-        x_range=(days[-_DAYS_IN_VIEW:][0] * DAY, (days[-1] + 1) * DAY),
+        x_names=list(tested["time"].dt.strftime("%a %d %b %H:%M")),
+        x_range=(slots[-_SLOTS_IN_VIEW:][0], slots[-1]),
         x_label=tr("Time"),
         y_label=tr("Diners per 15 minutes"),
-        height=220,
+        height=230,
     )
 
 

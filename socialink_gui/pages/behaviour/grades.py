@@ -65,7 +65,7 @@ def _scatter(study: Study, target: str, rows: pd.DataFrame) -> XY:
         series=series,
         x_label=tr("Predicted {target}", target=target),
         y_label=tr("Actual {target}", target=target),
-        height=380,
+        height=350,
     )
 
 
@@ -82,8 +82,23 @@ def _confusion(target: str, rows: pd.DataFrame) -> Heatmap:
         y_label=tr("Actual {target}", target=target),
         value_label=tr("Students"),
         annotate=True,
-        height=380,
+        height=350,
     )
+
+
+def _selected(study: Study, prediction: Prediction, formats: dict[str, str]) -> list[Block]:
+    student = study.get(Scope).student
+    if student not in prediction.rows.index:
+        return []
+    row = prediction.rows.loc[student].dropna()
+    words = {name: formats.get(name, "{}").format(value) for name, value in row.items()}
+    if "high" in words:
+        text = tr("{student}: likely from {low} to {high}, around {predicted}.", student=student, **words)
+    elif "probability" in words:
+        text = tr("{student}: most likely {predicted} ({probability}).", student=student, **words)
+    else:
+        text = tr("{student}: around {predicted}.", student=student, **words)
+    return [Note(text, "heading")]
 
 
 def predictions(study: Study) -> list[Block]:
@@ -97,21 +112,26 @@ def predictions(study: Study) -> list[Block]:
         headers |= {"low": tr("Low"), "high": tr("High")}
         spread = prediction.rows["predicted"].std()
         pattern = "{:,.0f}" if spread > 30 else "{:.1f}" if spread > 1 else "{:.2f}"
-        formats = dict.fromkeys(("predicted", "low", "high"), pattern)
+        formats = dict.fromkeys(headers, pattern)
     else:
         headers["probability"], formats = tr("Probability"), {"probability": "{:.0%}"}
-    table = student_table(study, tr("Each student"), prediction.rows, headers, formats=formats, height=380)
+    table = student_table(study, tr("Each student"), prediction.rows, headers, formats=formats, height=350)
     known = prediction.rows[study.shown(prediction.rows.index)].dropna(subset=["actual", "predicted"])
     charts: list[Chart] = []
     if len(known):
         target = prediction.target
         charts = [_scatter(study, target, known) if prediction.is_number else _confusion(target, known)]
     caution = tr(
-        "A prediction says how students with similar records did. It is no judgement of anyone's ability: "
-        "go by the whole range, and decide nothing about a student on this alone."
+        "This shows how students with similar records did, not anyone's ability. Decide nothing on it alone."
     )
     notes = [Note(" ".join(map(tr, prediction.notes)), "muted")] if prediction.notes else []
-    return [lead, Note(caution, "caution"), Row([*charts, table]), *notes]
+    return [
+        lead,
+        *_selected(study, prediction, formats),
+        Note(caution, "caution"),
+        Row([*charts, table]),
+        *notes,
+    ]
 
 
 def reasons(study: Study) -> list[Block]:
@@ -121,12 +141,12 @@ def reasons(study: Study) -> list[Block]:
     if not prediction.beats_naive:
         return [Note(tr(prediction.verdict()), "lead"), _scores(prediction), *footer]
     top = prediction.importance.head(_MOST_BARS)
-    top = top[top["importance"] >= min(0.001, top["importance"].max())]
+    top = top[top["importance"] >= min(0.002, top["importance"].max())]
     names = [tr(label) for label in top["label"]]
     directions = {
-        tr("Rises with {target}", target=prediction.target): top["correlation"] > 0,
-        tr("Falls as it rises"): top["correlation"] < 0,
-        tr("Importance"): ~(top["correlation"].abs() > 0),
+        tr("Goes with higher values"): top["correlation"] > 0,
+        tr("With lower values"): top["correlation"] < 0,
+        tr("No direction"): ~(top["correlation"].abs() > 0),
     }
     bars = Bars(
         title=tr("What the model leaned on"),
@@ -140,7 +160,7 @@ def reasons(study: Study) -> list[Block]:
         stacked=True,
         x_label=tr("R² lost when shuffled"),
         y_label=tr("Indicator"),
-        height=380,
+        height=350,
     )
     comparisons = score_table(
         tr("The combined model on fewer indicators"),

@@ -16,6 +16,7 @@ from threadpoolctl import ThreadpoolController
 from socialink.behaviour.model.boosting import Boosting
 from socialink.behaviour.model.clusters import Clusters
 from socialink.behaviour.model.network import Network
+from socialink.behaviour.model.scaling import Scaler, plausible_range
 from socialink.progress import Item, Progress, Result
 
 MEMBERS = ("boosting", "network", "kmeans")
@@ -26,15 +27,9 @@ _thread_pools = cache(ThreadpoolController)
 def map_single_threaded(
     doing: str, work: Callable[[Item], Result], items: Iterable[Item], progress: Progress
 ) -> list[Result]:
-    """`progress.map`, with the numeric libraries held to one thread so that their sums keep one order."""
-
-    def limited(item: Item) -> Result:
-        # OpenMP's limit belongs to the calling thread; that of BLAS to the process.
-        with _thread_pools().select(user_api="openmp").limit(limits=1):
-            return work(item)
-
-    with _thread_pools().select(user_api="blas").limit(limits=1):
-        return progress.map(doing, limited, items)
+    """`progress.map`, with BLAS held to one thread so that its sums keep one order."""
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        return progress.map(doing, work, items)
 
 
 def content_order(*matrices: np.ndarray) -> np.ndarray:
@@ -51,31 +46,6 @@ def deal_folds(target: np.ndarray, groups: np.ndarray | None, seed: int) -> np.n
     return (dealt.argsort() % FOLDS)[group]
 
 
-class Scaler:
-    """Standardises columns, reins in wild values, and fills gaps with the median beside a 0/1 flag."""
-
-    def __init__(self, values: np.ndarray) -> None:
-        gaps = np.isnan(values)
-        self._flagged = gaps.any(axis=0)
-        known = np.where(gaps.all(axis=0), 0, values)
-        quantile = np.nanquantile if self._flagged.any() else np.quantile
-        least, low, self._median, high, most = quantile(known, [0, 0.05, 0.5, 0.95, 1], 0, method="nearest")
-        reach = np.where(high > low, 4 * (high - low), most - least)
-        self._limits = low - reach, high + reach
-        filled = self._filled(values)
-        self._mean, spread = filled.mean(axis=0), filled.std(axis=0)
-        # A floor under the spread keeps a rare flag from becoming a huge number.
-        span = np.ptp(filled, axis=0)
-        self._spread = np.where(span > 0, np.maximum(spread, span / 8), np.inf)
-
-    def _filled(self, values: np.ndarray) -> np.ndarray:
-        gaps = np.isnan(values)
-        return np.hstack([np.where(gaps, self._median, values).clip(*self._limits), gaps[:, self._flagged]])
-
-    def __call__(self, values: np.ndarray) -> np.ndarray:
-        return ((self._filled(values) - self._mean) / self._spread).astype(np.float32)
-
-
 class Trio:
     """The three members, fitted to the same rows. Each keeps its stages, from which a blend picks one."""
 
@@ -83,18 +53,18 @@ class Trio:
         self._scale = Scaler(values)
         is_number = target.shape[1] == 1
         self._centre, self._unit = (target.mean(), target.std() or 1.0) if is_number else (0.0, 1.0)
+        self._range = plausible_range(target) if is_number else (0, 1)
         inputs, standard = self._scale(values), (target - self._centre) / self._unit
         self._members = [member(inputs, standard, seed, progress) for member in (Boosting, Network, Clusters)]
 
     def predict(self, values: np.ndarray, stages: Sequence[int] | None = None) -> list[np.ndarray]:
         """For each member, stage × row × output: at every stage, or at its own one of `stages`."""
         inputs = self._scale(values)
-        return [
+        standard = [
             member.predict(inputs, member.stages if stages is None else range(stages[at], stages[at] + 1))
-            * self._unit
-            + self._centre
             for at, member in enumerate(self._members)
         ]
+        return [(each * self._unit + self._centre).clip(*self._range) for each in standard]
 
 
 def blend_weights(predictions: np.ndarray, target: np.ndarray) -> np.ndarray:

@@ -1,14 +1,29 @@
 """K-means as a predictor: a row gets the mean target, or the class shares, of its cluster."""
 
 import numpy as np
-from scipy.cluster.vq import vq
-from sklearn.cluster import KMeans
+from scipy.cluster.vq import kmeans, vq
 
 from socialink.progress import Progress
 
 # One cluster is the naive guess, so the blend can always fall back on it.
 SIZES = (1, 3, 8, 20)
 _MOST_ROWS = 3000
+
+
+def find_centres(points: np.ndarray, count: int, seed: int, tolerance: float) -> tuple[np.ndarray, float]:
+    """At most `count` centres from a k-means++ start, and the points' mean distance to them.
+
+    It stops when that distance gains less than `tolerance` of the points' spread in a round.
+    """
+    random = np.random.default_rng(seed)
+    chosen: list[int] = []
+    squares = np.full(len(points), np.inf)
+    while len(chosen) < count and squares.any():
+        chosen.append(random.choice(len(points), p=squares / squares.sum() if chosen else None))
+        squares = np.minimum(squares, np.square(points - points[chosen[-1]]).sum(axis=1))
+    # SciPy would read a lone number as a count.
+    start = points[chosen] if points[chosen].size > 1 else points[chosen * 2]
+    return kmeans(points, start, thresh=tolerance * np.sqrt(points.var(axis=0).sum()) + 1e-9)
 
 
 class Clusters:
@@ -21,24 +36,19 @@ class Clusters:
         self._relevance = np.linalg.norm(inputs.T @ (target - overall), axis=1) / len(inputs)
         points = self._points(inputs)
         sample = points[np.random.default_rng(seed).permutation(len(points))[:_MOST_ROWS]]
-        distinct = len(np.unique(sample, axis=0))
         self._centres, self._means = [], []
         for size in SIZES:
             progress.check()
-            size = min(size, distinct)
-            centres = points[:1]
-            if size > 1:
-                centres = KMeans(size, n_init=1, max_iter=20, random_state=seed).fit(sample).cluster_centers_
+            centres, _ = find_centres(sample, size, seed, 1e-3)
             cluster = vq(points, centres)[0]
             # One imaginary average row keeps a tiny cluster from being sure of itself.
-            sums = np.tile(overall, (size, 1))
+            sums = np.tile(overall, (len(centres), 1))
             np.add.at(sums, cluster, target)
             self._centres.append(centres)
-            self._means.append(sums / (np.bincount(cluster, minlength=size)[:, None] + 1))
+            self._means.append(sums / (np.bincount(cluster, minlength=len(centres))[:, None] + 1))
 
     def _points(self, inputs: np.ndarray) -> np.ndarray:
-        # Rounded, so that rows which k-means cannot tell apart are not counted as distinct.
-        return (inputs * self._relevance).round(5)
+        return inputs * self._relevance
 
     def predict(self, inputs: np.ndarray, stages: range) -> np.ndarray:
         points = self._points(inputs)
