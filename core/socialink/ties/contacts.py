@@ -68,7 +68,7 @@ def find_spells(log: Contacts, progress: Progress = SILENT) -> Spells:
 def contact_ties(
     log: Contacts, parameters: TieParameters, progress: Progress = SILENT, among: Among = ()
 ) -> Ties:
-    """Score contacts by `count` (total seconds of contact) or `lte` (spells, discounted when close together)."""
+    """Score contacts by `count` (seconds of contact) or `lte` (spells, discounted when close together)."""
     if parameters.method not in CONTACT_METHODS:
         raise InputError(
             f"{METHODS[parameters.method]} needs places, and face-to-face contacts have none. "

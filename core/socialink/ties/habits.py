@@ -8,6 +8,7 @@ import pandas as pd
 from numba import njit
 
 from socialink.data.tables import DAY, CheckIns
+from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
 from socialink.ties.sorting import sorted_rows
 
@@ -21,9 +22,24 @@ class Habits:
     activity: np.ndarray
     profile: np.ndarray
 
-    def likeness(self, a: np.ndarray, b: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
-        """Σ over activities of weight · exp(−squared distance). By default the mean, from 0 to 1."""
-        weights = np.ones(len(self.activities)) / len(self.activities) if weights is None else weights
+    def shares(self, weights: tuple[str, ...] = ()) -> np.ndarray:
+        """Each activity's share of the total, from `weights` like ("meal=3", "shop=1"); equal if none."""
+        shares = np.full(len(self.activities), 0.0 if weights else 1.0)
+        for entry in weights:
+            name, _, text = str(entry).rpartition("=")
+            weight = pd.to_numeric(text, errors="coerce")
+            if not 0 <= weight < math.inf:
+                raise InputError(f"Cannot use the activity weight {entry!r}. Write it like meal=0.5.")
+            # An activity may be absent from the chosen dates, so an unknown name is no error.
+            shares[self.activities == name] = weight
+        if not shares.sum():
+            raise InputError(
+                f"No weight is given to any of the activities: {', '.join(self.activities[:20])}."
+            )
+        return shares / shares.sum()
+
+    def likeness(self, a: np.ndarray, b: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """For each pair, Σ over activities of weight · exp(−squared distance between their profiles)."""
         return _likeness(a, b, self.start, self.activity, self.profile, weights)
 
 

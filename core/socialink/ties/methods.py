@@ -31,7 +31,7 @@ def find_ties(
     if parameters.method == "evidence":
         from socialink.ties.evidence.model import evidence_ties
 
-        return evidence_ties(log, parameters, students, progress, **({"among": among} if among else {}))
+        return evidence_ties(log, parameters, students, progress, among=among)
     if isinstance(log, Contacts):
         from socialink.ties.contacts import contact_ties
 

@@ -90,6 +90,13 @@ class TieParameters(Parameters):
         when=_SEBA,
         advanced=True,
     )
+    activity_weights: tuple[str, ...] = parameter(
+        (),
+        "Activity weights",
+        "How much each activity counts in similar habits, like meal=3 shop=1. By default all count the same.",
+        when=_SEBA,
+        hidden=True,
+    )
     full_gap: float | str = parameter(
         24.0,
         "Full gap T",

@@ -18,6 +18,9 @@ from socialink.ties.shortlist import Among, Pairs, Shortlist, as_ties, ranking, 
 from socialink.ties.sweep import Meetings, sweep
 from socialink.ties.visits import Visits, find_cells
 
+# Enough that a visit to the Accuracy page does not push out the sweep behind the other pages.
+KEPT_SWEEPS = 6
+
 
 @dataclass(frozen=True)
 class Weighting:
@@ -163,7 +166,9 @@ def ranked_mix(
     progress: Progress,
 ) -> Pairs:
     """The kept pairs by α and β alone, strongest first. Only the first call for a weighting sweeps."""
-    pairs = progress.reuse(contenders, visits, weighting, everything, among, keep=1 if everything else 6)
+    pairs = progress.reuse(
+        contenders, visits, weighting, everything, among, keep=1 if everything else KEPT_SWEEPS
+    )
     progress.report("Ranking pairs")
     pairs = pairs | {"strength": mixed(pairs, pairs, weighting.q, alpha, beta)}
     scores = "strength", "variety", "hotspot"
@@ -178,7 +183,8 @@ def _with_habits(
     visits: Visits, habits: Habits, parameters: TieParameters, among: Among, progress: Progress
 ) -> Pairs:
     weighting, weight = Weighting.of(parameters), parameters.behaviour_weight
-    known = progress.reuse(contenders, visits, weighting, False, (), keep=6)
+    shares = habits.shares(parameters.activity_weights)
+    known = progress.reuse(contenders, visits, weighting, False, (), keep=KEPT_SWEEPS)
     tops = {name: known[name].max(initial=0, keepdims=True) for name in ("variety", "hotspot")}
     score = scorer(visits, weighting, progress)
     shortlist = Shortlist(visits.students, "strength", everything=parameters.all_pairs, among=among)
@@ -188,7 +194,7 @@ def _with_habits(
         pairs["strength"] = mixed(pairs, tops, parameters.q, parameters.alpha, parameters.beta)
         # Likeness is at most 1, and costly: work it out only where it could matter.
         pairs = take(pairs, shortlist.has_room_for(pairs | {"strength": pairs["strength"] + weight * 1.001}))
-        pairs["strength"] += weight * habits.likeness(pairs["a"], pairs["b"])
+        pairs["strength"] += weight * habits.likeness(pairs["a"], pairs["b"], shares)
         shortlist.offer(pairs)
 
     sweep(visits, offer, progress, doing="Comparing habits")

@@ -43,6 +43,16 @@ class Meetings(NamedTuple):
     def counts(self) -> np.ndarray:
         return np.diff(self.start)
 
+    def only(self, chosen: np.ndarray) -> "Meetings":
+        """The meetings of the pairs for which `chosen` is true."""
+        rows, start = (
+            np.repeat(chosen, self.counts),
+            np.append(0, self.counts[chosen].cumsum()).astype(np.int32),
+        )
+        return Meetings(
+            self.a[chosen], self.b[chosen], start, self.mine[rows], self.theirs[rows], self.delta[rows]
+        )
+
     def pairs(self, **columns: np.ndarray) -> dict[str, np.ndarray]:
         """`a`, `b`, the number of `meetings` and `columns`, ready for a `Shortlist`."""
         return {"a": self.a, "b": self.b, "meetings": self.counts, **columns}
@@ -166,7 +176,7 @@ def meetings_of(
 
 
 def batches(visits: Visits, reach: Reach, size: int = 0) -> list[tuple[int, int, int]]:
-    """Runs of students (first, last, total reach) that see about `size` visits each. Refuses a log too large."""
+    """Runs of students (first, last, total reach) that see about `size` visits each, within the limits."""
     if len(visits.students) > MAX_STUDENTS:
         raise InputError(
             f"The log has {len(visits.students):,} students; ties can be found for up to {MAX_STUDENTS:,}. "

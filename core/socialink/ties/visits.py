@@ -89,7 +89,8 @@ def find_visits(log: CheckIns, gamma: float, progress: Progress = SILENT) -> Vis
     timed = log.frame["timed"].to_numpy() if "timed" in log else np.True_
     if not timed.any() and len(log):
         raise InputError(
-            "The log gives dates but no times of day, so it cannot show who met. Import a log with clock times."
+            "The log gives dates but no times of day, so it cannot show who met. "
+            "Import a log with clock times."
         )
     rows = slice(None) if timed.all() else timed
     time, local = (log.frame[column].to_numpy()[rows] for column in ("time", "local"))

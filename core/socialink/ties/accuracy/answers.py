@@ -59,3 +59,11 @@ class Answers:
 
         pairs = int((sizes * (sizes - 1) // 2).sum()) if self.listed is None else count(self.listed)
         return pairs, count(self.friends)
+
+
+def agreement(pairs: pd.DataFrame, survey: Survey, students: pd.Index) -> tuple[int, int, int]:
+    """Of `pairs`, how many the survey settles and how many are friends; then all friends among `students`."""
+    answers = Answers.of(survey, students[students.isin(survey.people())])
+    codes = pair_codes(answers.students, pairs)
+    codes = codes[answers.settles(codes)]
+    return len(codes), int(np.isin(codes, answers.friends).sum()), len(answers.friends)

@@ -47,7 +47,7 @@ class Comparison:
         added = {method: pd.DataFrame({"strength": score}) for method, score in scores.items()}
         return replace(self, columns={**self.columns, **added})
 
-    def _rows(self, scope: str) -> np.ndarray:
+    def rows(self, scope: str) -> np.ndarray:
         return {"all": np.ones(len(self.codes), bool), "classmates": self.classmates, "met": self.met}[scope]
 
     def totals(self, scope: str = "all") -> tuple[int, int]:
@@ -57,18 +57,18 @@ class Comparison:
         return self.answers.totals(scope == "classmates")
 
     def ranking(self, method: str, scope: str = "all") -> Ranking:
-        rows = self._rows(scope)
+        rows = self.rows(scope)
         score = self.columns[method]["strength"].to_numpy()
         return Ranking.of(score[rows], self.friend[rows], self.totals(scope))
 
-    def summary(self, scope: str = "all") -> pd.DataFrame:
+    def summary(self, scope: str = "all", rankings: Mapping[str, Ranking] | None = None) -> pd.DataFrame:
         """Each method's average precision and ROC AUC; for one with a test, how good its clear ties are."""
         rows, (pairs, friends) = [], self.totals(scope)
         for method, columns in self.columns.items():
-            ranking = self.ranking(method, scope)
+            ranking = rankings[method] if rankings else self.ranking(method, scope)
             precision = recall = np.nan
             if "clear" in columns:
-                clear = self.friend[(columns["clear"] == 1).to_numpy() & self._rows(scope)]
+                clear = self.friend[(columns["clear"] == 1).to_numpy() & self.rows(scope)]
                 precision, recall = clear.sum() / (len(clear) or np.nan), clear.sum() / (friends or np.nan)
             rows.append(
                 (method, pairs, friends, ranking.average_precision(), ranking.roc_auc(), precision, recall)
@@ -147,7 +147,8 @@ def compare_methods(
     present = tuple(people[people.isin(surveyed or survey.people())])
     if not len(Answers.of(survey, pd.Index(present, dtype="str")).friends):
         raise InputError(
-            "No pair of friends in the survey has both students in the log. Check that the files use the same ids."
+            "No pair of friends in the survey has both students in the log. "
+            "Check that the files use the same ids."
         )
     # A survey of listed pairs is small however many students it names, and a sample would lose most of it.
     lists_pairs = "friend" in survey and not survey.frame["friend"].all()

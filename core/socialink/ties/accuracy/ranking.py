@@ -1,6 +1,7 @@
 """How well an ordering of pairs puts friends first."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -68,22 +69,24 @@ class Ranking:
             {"recall": found / max(self.friends.sum(), 1), "precision": found / self.pairs.cumsum()[levels]}
         )
 
-    def _sums(self, per_level: np.ndarray, ranks: np.ndarray | list[float]) -> np.ndarray:
-        """The total of `per_level` over the first `ranks` pairs; a level that is cut counts in proportion."""
-        return np.interp(ranks, np.append(0, self.pairs.cumsum()), np.append(0, per_level.cumsum()))
-
-    def _scaled(self) -> np.ndarray:
+    @cached_property
+    def _running(self) -> dict[str, np.ndarray]:
+        """Running totals over the levels; `s` is a score ÷ the highest, and at least 0."""
         score = np.maximum(self.score, 0)
-        return score / (score.max(initial=0) or 1)
+        score /= score.max(initial=0) or 1
+        terms = {"1": self.pairs, "friend": self.friends, "s": self.pairs * score}
+        terms |= {"s·s": terms["s"] * score, "friend·s": self.friends * score}
+        return {name: np.append(0, values.cumsum()) for name, values in terms.items()}
+
+    def _sums(self, term: str, ranks: np.ndarray | list[float]) -> np.ndarray:
+        """The total of `term` over the first `ranks` pairs; a level that is cut counts in proportion."""
+        return np.interp(ranks, self._running["1"], self._running[term])
 
     def buckets(self, most: int = 500) -> pd.DataFrame:
         """The share of friends, and the mean strength ÷ its maximum, in each run of 20 pairs from the top."""
         total = min(self.pairs.sum(), most * BUCKET)
         edges = np.append(np.arange(0, total, BUCKET), total)
-        strength, friends = (
-            np.diff(self._sums(values, edges)) / np.diff(edges)
-            for values in (self._scaled() * self.pairs, self.friends)
-        )
+        strength, friends = (np.diff(self._sums(term, edges)) / np.diff(edges) for term in ("s", "friend"))
         return pd.DataFrame(
             {"bucket": np.arange(1, len(edges)), "strength": strength, "friend_share": friends}
         )
@@ -93,17 +96,18 @@ class Ranking:
 
         The right answer is the survey's, or else 1 for the top pairs and 0 for the bottom ones.
         """
-        total, score = self.pairs.sum(), self._scaled()
+        total = self.pairs.sum()
         if not total:
             return dict.fromkeys(("mse", "mae", "r2"), np.nan)
 
-        def mean(per_level: np.ndarray, with_bottom: bool = True) -> float:
-            top, middle, whole = self._sums(per_level, [0.1 * total, (1 - bottom) * total, total])
+        def mean(term: str, with_bottom: bool = True) -> float:
+            top, middle, whole = self._sums(term, [0.1 * total, (1 - bottom) * total, total])
             return float((top + with_bottom * (whole - middle)) / ((0.1 + bottom) * total))
 
-        ones = self.friends if by_survey else self.pairs
-        truth, both = mean(ones, by_survey), mean(ones * score, by_survey)
-        mse = truth - 2 * both + mean(self.pairs * score**2)
+        truth, both = (
+            (mean("friend"), mean("friend·s")) if by_survey else (mean("1", False), mean("s", False))
+        )
+        mse = truth - 2 * both + mean("s·s")
         spread = truth * (1 - truth)
         r2 = 1 - mse / spread if spread > 1e-12 else np.nan
-        return {"mse": mse, "mae": truth - 2 * both + mean(self.pairs * score), "r2": r2}
+        return {"mse": mse, "mae": truth - 2 * both + mean("s"), "r2": r2}

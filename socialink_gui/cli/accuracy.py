@@ -1,0 +1,56 @@
+"""`socialink accuracy`: every tie method, judged against a survey."""
+
+import argparse
+import shlex
+
+from socialink.data.export import made_folder, write_table
+from socialink.progress import Progress
+from socialink.ties.accuracy.parameters import AccuracyParameters
+from socialink.ties.parameters import TieParameters
+from socialink_gui.cli.inputs import add_inputs, load_study, tell
+from socialink_gui.cli.options import add_parameters, add_tie_options
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_inputs(parser)
+    parser.add_argument(
+        "--out", metavar="DIR", help="a folder for the tables; without it, scores are only printed"
+    )
+    add_parameters(parser, AccuracyParameters)
+    add_tie_options(parser, skip=("student", "school_class", "all_pairs", "method"))
+
+
+def fitted_options(fitted: TieParameters) -> str:
+    """The options that give S-EBA these settings."""
+    words = ["--method", "seba"]
+    for name in ("q", "p", "alpha", "beta", "behaviour_weight"):
+        words += ["--" + name.replace("_", "-"), f"{getattr(fitted, name):g}"]
+    if fitted.activity_weights:
+        words += ["--activity-weights", *fitted.activity_weights]
+    return shlex.join(words)
+
+
+def run(arguments: argparse.Namespace, progress: Progress) -> None:
+    accuracy = load_study(arguments, progress).accuracy()
+    tables = {
+        "scores": accuracy.summary,
+        "curves": accuracy.curves,
+        "errors": accuracy.errors,
+        "buckets": accuracy.buckets,
+    }
+    if accuracy.fit:
+        tables["search"] = accuracy.fit.search
+    if arguments.out:
+        folder = made_folder(arguments.out)
+        for name, table in tables.items():
+            write_table(table, folder / f"{name}.csv", progress)
+    judged, surveyed = len(accuracy.comparison.answers.students), accuracy.comparison.surveyed
+    notes = [f"Judged on a random {judged:,} of the {surveyed:,} surveyed students."] * (judged < surveyed)
+    if accuracy.comparison.answers.listed is not None:
+        notes.append(
+            "The survey marks some pairs as not friends, so only the pairs that it lists are judged."
+        )
+    if accuracy.fit:
+        notes.append(f"S-EBA fitted to the whole survey: {fitted_options(accuracy.fit.parameters)}")
+    tell(filter(None, [*notes, accuracy.unfitted]))
+    print(accuracy.summary.to_string(index=False, float_format="{:.3f}".format, na_rep=""))
