@@ -8,7 +8,7 @@ both sides: pyfim only counts its sets, or Socialink also makes a Python tuple o
 Planted biclusters are simulated: 4 blocks of 40 students × 8 places in a 400 × 60 matrix whose cells flip
 at the given rate, over 10 seeds that were not used in development. Recovery is the mean Jaccard overlap of
 cells. Suggestions learn from the first 80% of the real Gowalla New York check-ins; a hit is a place among
-the ten suggested that the user first visits in the last 20%. Their two constants were set within the 80%.
+the ten suggested that the user first visits in the last 20%. Their weights were chosen within the 80%.
 """
 
 import tempfile
@@ -52,7 +52,8 @@ def _mining(name: str, support: float) -> tuple[dict, dict]:
         for share, items in results[0].itertuples(index=False)
     }
     ours = best_time(lambda: frequent_sets(matrix, support), 15)
-    named = best_time(lambda: frequent_sets(matrix, support).counts(names), 5)
+    every_set = np.arange(1, len(theirs) + 1)
+    named = best_time(lambda: frequent_sets(matrix, support).members(every_set, names), 5)
     pyfim = best_time(lambda: fim.eclat(baskets, supp=100 * support), 5)
     counting = best_time(lambda: fim.eclat(baskets, supp=100 * support, report="#"), 5)
     label = {"Data": f"{name.partition('.')[0]} at {support:.1%}"}

@@ -1,6 +1,7 @@
 """`socialink rules`: biclusters and association rules."""
 
 import argparse
+import math
 from dataclasses import replace
 
 from socialink.data.export import write_table
@@ -54,9 +55,15 @@ def _summary(patterns: Patterns) -> list[str]:
     rules, matrix = patterns.rules, patterns.matrix
     lines = [
         f"{counted(len(rules), 'rule')} from {counted(len(matrix.students), 'student')} "
-        f"and {counted(len(patterns.biclusters), 'bicluster')}. "
-        f"Minimum support over all students: {patterns.searches['min_support'][0]:.3g}."
+        f"and {counted(len(patterns.biclusters), 'bicluster')}."
     ]
+    if not patterns.parameters.min_support:
+        support = patterns.searches["min_support"][0]
+        lines.append(
+            "There are too few students to choose a support: give --min-support."
+            if math.isnan(support)
+            else f"The minimum support over all students was set to {support:.3g}."
+        )
     if chance := int((~rules["clear"]).sum()):
         lines.append(f"{chance:,} of them are not above chance; --hide-chance leaves those out.")
     for search in patterns.shortened().itertuples():

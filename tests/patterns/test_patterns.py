@@ -112,6 +112,18 @@ def test_the_defaults_find_the_interests_of_a_simulated_campus():
     assert patterns.rules["lift"].min() >= 1.2
 
 
+def test_a_large_school_is_not_one_bicluster_of_everyone_who_uses_their_card():
+    patterns = find_patterns(simulate_campus(4000, 100, interests=0.3).dataset.checkins)
+    assert [len(each.rows) < 450 for each in patterns.biclusters] == [True] * 3
+
+
+def test_a_tiny_bicluster_gives_no_rules():
+    days = np.vstack([np.random.default_rng(0).random((200, 60)) < 0.1, np.tile(np.arange(60) < 8, (7, 1))])
+    patterns = find_patterns(log_of(days), AprioriParameters(min_support=0.2))
+    assert patterns.searches["students"].tolist() == [207, 7]
+    assert patterns.rules.empty
+
+
 def test_results_do_not_depend_on_row_order_or_threads(sample, monkeypatch):
     first = find_patterns(sample.checkins, AprioriParameters())
     monkeypatch.setenv("SOCIALINK_THREADS", "1")
@@ -184,7 +196,9 @@ def test_a_student_is_offered_the_place_that_their_bicluster_uses():
             29 / 90,
         )
     assert recommend(patterns, "s00000", 2, "popular")["item"].tolist() == ["p00006", "p00007"]
-    assert recommend(patterns, "s00000", method="rules")["score"].tolist() == [pytest.approx(29 / 35)]
+    weights = days.sum(axis=1) ** -0.5 / np.mean(days.sum(axis=1) ** -0.5)
+    confidence = weights[1:30].sum() / (weights[:30].sum() + 5)
+    assert recommend(patterns, "s00000", method="rules")["score"].tolist() == [pytest.approx(confidence)]
     with pytest.raises(InputError, match="no check-ins of student nobody"):
         recommend(patterns, "nobody")
 

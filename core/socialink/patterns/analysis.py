@@ -27,7 +27,8 @@ class Patterns:
     """Biclusters and rules. The `bicluster` column is `"all"` for all students, else `"1"`, `"2"`, ...
 
     `all_rules` has that column and those of `Rules.table`; `rules` is the part that is not hidden.
-    `searches` gives, for each, its students and the minimum support and longest rule that were used.
+    `searches` gives, for each, its students and the minimum support and longest rule that were used;
+    the support is empty where there were too few students to mine.
     """
 
     parameters: PatternParameters
@@ -96,6 +97,9 @@ def _mine(
         miner, students = Miner(part, min_confidence, progress), part.shape[0]
         if name == EVERYONE and min_support > 0:
             mined = miner.exactly(min_support, max_items)
+        elif name != EVERYONE and students < 2 * min_students:
+            # Any rule here would hold for most of the bicluster, and so look certain whatever the truth.
+            mined = miner.nothing(max_items)
         else:
             mined = miner.within_budget(min_support, max_items, min_students)
         # The biclusters share one allowance, or each would be another chance of a false alarm.

@@ -19,6 +19,8 @@ _CHUNKS = 8
 _PATIENCE, _MOST_DRAWN, _STEPS = 3, 4, 14
 # A state describes students only if the chance that so many of them have it is under e^-this.
 _TELLING = 3
+# Among thousands even a slight excess is beyond chance, so it must also be large: 65% against 43%, say.
+_TELLING_EACH = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,7 +153,7 @@ def _search(
                 if tally[state] < 2 or tally[state] / students < agreement:
                     continue
                 excess = _telling(tally[state], rates[state], in_band)
-                if excess < _TELLING:
+                if excess < max(_TELLING, _TELLING_EACH * students):
                     continue
                 if size == 0 or columns[motif[size - 1]] != columns[state]:
                     size += 1

@@ -87,7 +87,8 @@ class PatternParameters(Parameters):
     min_students: int = parameter(
         5,
         "Fewest students",
-        "A bicluster, a rule within one, and automatic support each need at least this many students.",
+        "A bicluster, a rule within one, and automatic support each need at least this many students. "
+        "Rules are mined only in biclusters of twice as many.",
         low=2,
         high=100_000,
         advanced=True,

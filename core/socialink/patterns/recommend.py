@@ -50,8 +50,8 @@ def recommend(
     """For each student, the places (or activities) that similar students use and they do not, best first.
 
     `bicluster` ranks them by their share in the student's bicluster, or in the school for a student in none.
-    `rules` ranks B by the mean confidence of A → B over the student's own places A. `combined` adds 0.3
-    of the first to the second, and `popular` is the baseline. All but the baseline skip a place that
+    `rules` ranks B by the mean confidence of A → B over the student's own places A. `popular` is the
+    baseline, and `combined` is rules + popular + 0.3 × bicluster. All but the baseline skip a place that
     hardly anyone combines with one of the student's own. Shares are from 0 to 1.
     """
     if method not in METHODS:
@@ -73,14 +73,17 @@ def recommend(
     )
     # Only the wanted students' own items can be on the left of a rule.
     lefts = np.unique(uses[wanted].indices)
-    confidence = (uses[:, lefts].multiply(1 / (users[lefts] + _PRIOR_STUDENTS)).T @ uses).tocsr()
+    # A student who goes everywhere says less about any two places.
+    weights = 1 / np.sqrt(np.maximum(uses.sum(axis=1), 1))
+    weighted = uses[:, lefts].multiply((weights / weights.mean())[:, None])
+    confidence = (weighted.multiply(1 / (weighted.sum(axis=0) + _PRIOR_STUDENTS)).T @ uses).tocsr()
     apart = _kept_apart(matrix.uses("ever").astype(np.float64))
 
     def suggest(chunk: np.ndarray) -> pd.DataFrame:
         own = uses[chunk]
         scores = shares[membership[chunk] * (method != "popular")]
         if method in ("rules", "combined"):
-            scores *= _BICLUSTER_WEIGHT if method == "combined" else 0
+            scores = (shares[0] + _BICLUSTER_WEIGHT * scores) * (method == "combined")
             scores += (own[:, lefts] @ confidence).toarray() / np.maximum(own.sum(axis=1), 1)[:, None]
         scores[own.nonzero()] = 0
         if method != "popular":

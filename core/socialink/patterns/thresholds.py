@@ -1,5 +1,6 @@
 """Keeping the number of rules within bounds: automatic support, and what to suggest past the limit."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -49,6 +50,10 @@ class Miner:
         except TooMany:
             return None
 
+    def nothing(self, max_items: int) -> Mined:
+        """For students too few to mine."""
+        return Mined(association_rules(frequent_sets(self.uses[:0], 1), 1), math.nan, max_items)
+
     def _longest(self, support: float, max_items: int, limit: int) -> Mined | None:
         shorter = [size for size in (4, 3, 2) if size < max_items]
         attempts = (self.attempt(support, size, limit) for size in (max_items, *shorter))
@@ -91,7 +96,7 @@ class Miner:
         """
         floor = max(support or _AUTOMATIC_LOWEST, min_students / self.uses.shape[0])
         if floor > 1:
-            return Mined(association_rules(frequent_sets(self.uses[:0], 1), 1), 1.0, max_items)
+            return self.nothing(max_items)
         usual = floor if support else max(floor, _AUTOMATIC_USUAL)
         mined = self._longest(usual, max_items, RULE_BUDGET)
         if mined is None:

@@ -119,7 +119,7 @@ def _matrix(patterns: Patterns, shown: np.ndarray, student: str) -> LevelMatrix:
         row_dividers=[edge for row in np.flatnonzero(students == student) for edge in (row, row + 1)],
         describe=describe,
         on_click=lambda row, _: select_student(students[row]),
-        height=390,
+        height=305,
     )
 
 
@@ -152,7 +152,7 @@ def biclusters_tab(study: Study) -> list[Block]:
         text = tr("No set of students shares {items} more than chance would give.", items=plural)
         return [Note(text, "lead"), matrix]
     text = tr(
-        "{members:,} of {students:,} students share a set of {items} with others. They need not go together.",
+        "{members:,} of {students:,} students share a set of {items} with others, at whatever times.",
         members=(patterns.membership()[shown] > 0).sum(),
         students=shown.sum(),
         items=plural,

@@ -12,6 +12,13 @@ from socialink_gui.actions import Edit
 from socialink_gui.blocks import Block, Button, Note, Row
 from socialink_gui.i18n import tr
 
+_VERBS = {
+    ("place", "regular"): ("regularly visit", "also regularly visit"),
+    ("place", "ever"): ("have visited", "have also visited"),
+    ("activity", "regular"): ("regularly log", "also regularly log"),
+    ("activity", "ever"): ("have logged", "have also logged"),
+}
+
 
 def patterns_of(study: Study) -> Patterns:
     return study.run(find_patterns, study.checkins(), study.get(PatternParameters))
@@ -29,12 +36,13 @@ def item_words(patterns: Patterns) -> tuple[str, str]:
     return (tr("Place"), tr("places")) if about_places else (tr("Activity"), tr("activities"))
 
 
+def _verbs(patterns: Patterns) -> tuple[str, str]:
+    return _VERBS[patterns.matrix.about, patterns.parameters.visits]
+
+
 def verb(patterns: Patterns) -> str:
     """What students do, as in "students who ... the Library"."""
-    regular = patterns.parameters.visits == "regular"
-    if patterns.matrix.about == "place":
-        return tr("regularly visit") if regular else tr("have visited")
-    return tr("regularly log") if regular else tr("have logged")
+    return tr(_verbs(patterns)[0])
 
 
 def scope_name(bicluster: str | int) -> str:
@@ -50,13 +58,14 @@ def listed(names: Sequence[str]) -> str:
 def sentence(patterns: Patterns, rule: Any) -> str:
     """`rule` is a row of `patterns.rules`, as a mapping."""
     return tr(
-        "{students:,} of {cases:,} who {verb} {left} also {verb} {right}."
+        "{students:,} of {cases:,} who {verb} {left} {also} {right}."
         if rule["bicluster"] == EVERYONE
-        else "In bicluster {number}, {students:,} of {cases:,} who {verb} {left} also {verb} {right}.",
+        else "In bicluster {number}, {students:,} of {cases:,} who {verb} {left} {also} {right}.",
         number=rule["bicluster"],
         students=rule["students"],
         cases=rule["cases"],
         verb=verb(patterns),
+        also=tr(_verbs(patterns)[1]),
         left=listed(rule["if"]),
         right=listed(rule["then"]),
     )

@@ -14,6 +14,7 @@ from socialink_gui.blocks import Block, Note, Row
 from socialink_gui.i18n import tr
 from socialink_gui.pages.patterns.common import item_words, no_rules, patterns_of, rule_notes, sentence
 from socialink_gui.pages.patterns.rules import leading_rules
+from socialink_gui.plots.canvas import Canvas
 from socialink_gui.plots.graph import Graph, circle
 from socialink_gui.plots.xy import XY, Series
 
@@ -23,6 +24,11 @@ _MOST_DOTS, _MOST_IN_GRAPH = 5_000, 25
 @dataclass(frozen=True, eq=False, kw_only=True)
 class RuleGraph(Graph):
     rules: pd.DataFrame
+
+    def draw(self, canvas: Canvas) -> None:
+        super().draw(canvas)
+        # Names are longer than students' ids, so they need a wider margin.
+        canvas.view.setXRange(self.positions[:, 0].min() - 0.5, self.positions[:, 0].max() + 0.5)
 
     def data(self) -> pd.DataFrame:
         return as_text(self.rules)
@@ -114,7 +120,8 @@ def charts_tab(study: Study) -> list[Block]:
     if patterns.rules.empty:
         return no_rules(patterns)
     lead = tr(
-        "Rules above chance: {clear:,} of the {count:,} shown.",
+        "Rules about {items} that go together: {count:,}. Above chance: {clear:,}.",
+        items=item_words(patterns)[1],
         clear=patterns.rules["clear"].sum(),
         count=len(patterns.rules),
     )

@@ -33,9 +33,13 @@ def rules_tab(study: Study) -> list[Block]:
     frame = study.run(_frame, patterns)
     first = frame.iloc[0]
     if first["clear"]:
-        lead = tr("{rule} That is {lift:.1f} times the usual share.", rule=first["rule"], lift=first["lift"])
+        lead = tr(
+            "Top rule: {rule} That is {lift:.1f} times the usual share.",
+            rule=first["rule"],
+            lift=first["lift"],
+        )
     else:
-        lead = tr("Each rule's own test is in the last column: many could be chance.")
+        lead = tr("Some of these rules could be chance: the last column says which.")
     caption = tr(
         "Rules shown: {shown:,}. Hidden as weak, implied or possibly chance: {hidden:,}. "
         "A rule says what goes together, not why.",
