@@ -14,7 +14,7 @@ from socialink.ties.shortlist import Pairs
 from socialink.ties.sorting import sorted_rows
 from socialink.ties.visits import find_visits
 from socialink.wifi.cleaning import stays_as_checkins
-from socialink.wifi.overlaps import index_overlaps
+from socialink.wifi.overlaps import Overlaps, index_overlaps
 from socialink.wifi.parameters import ClosenessParameters
 from socialink.wifi.stays import Stays
 
@@ -23,8 +23,8 @@ MAX_COMPARISONS = 100_000_000_000
 # Work is counted in overlaps looked at; an arrival costs about ten. A batch takes some 10 ms.
 _ARRIVAL_COST = 10
 _BATCH_WORK = 5_000_000
-# What is tallied for each partner of the student in hand.
-_MATCHES, _SECONDS, _PLACES, _MEETINGS, _LAST_PLACE = range(5)
+_STRIDE = 1024
+_ONE, _HALF, _LOW = np.uint64(1), np.uint64(32), np.uint64(2**32 - 1)
 
 
 def whole_seconds(parameters: ClosenessParameters) -> tuple[int, int]:
@@ -81,59 +81,65 @@ def _tally(
     least: int,
     arrivals: sweep.Meetings,
     chains: np.ndarray,
-    own_stays: np.ndarray,
     student_start: np.ndarray,
-    place: np.ndarray,
-    stays: np.ndarray,
-    ranges: np.ndarray,
+    overlaps: Overlaps,
     sizes: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, int]:
     """Rows of a, b and meetings, and rows of the angles, for students `first:last` with those after them."""
+    student, start, end, searches = overlaps
     numbers, angles = np.empty((3, room), np.int32), np.empty((3, room))
-    tally = np.zeros((len(sizes), 5), np.uint32)
+    # For each partner of the student in hand. Two counts share a word, which halves the memory traffic.
+    time_tally = np.zeros(len(sizes), np.uint64)  # Meetings, then seconds.
+    place_tally = np.zeros(len(sizes), np.uint64)  # The latest place, then places.
+    matches = np.zeros(len(sizes), np.uint64)
     partners = np.empty(len(sizes) + 1, np.uint32)
-    found = np.empty((1024, 2), np.uint32)
+    shared, found = np.empty(_STRIDE, np.uint32), np.empty(_STRIDE, np.uint32)
     pairs = arrival = 0
     for me in range(first, last):
-        met = 0
+        met = np.uint64(0)
+        for search in searches[student_start[me] : student_start[me + 1]]:
+            my_start, my_end, here = search[0], search[1], (np.uint64(search[2]) + _ONE) << _HALF
+            for side in (3, 5):
+                for low in range(search[side], search[side + 1], _STRIDE):
+                    rows = slice(low, min(low + _STRIDE, search[side + 1]))
+                    who, starts, ends = student[rows], start[rows], end[rows]
+                    # Three passes without branches: no test here can be predicted, and the first is SIMD.
+                    for each in range(len(who)):
+                        begin = max(my_start, starts[each])
+                        seconds = np.uint32(max(min(my_end, ends[each]), begin) - begin)
+                        wanted = (seconds >= np.uint32(least)) & (who[each] > np.uint32(me))
+                        shared[each] = seconds if wanted else np.uint32(0)
+                    count = np.uint64(0)
+                    for each in range(len(who)):
+                        found[count] = each
+                        count += np.uint64(shared[each] > 0)
+                    for each in range(count):
+                        partner = partners[met] = who[found[each]]
+                        places = place_tally[partner]
+                        met += np.uint64(places == 0)
+                        place_tally[partner] = here + (places & _LOW) + np.uint64(places < here)
+                        time_tally[partner] += (_ONE << _HALF) + shared[found[each]]
         while arrival < len(arrivals.a) and arrivals.a[arrival] == me:
             partner = partners[met] = np.uint32(arrivals.b[arrival])
-            tally[partner, _MATCHES] = chains[arrival]
-            # Arrivals that also overlap are counted with the overlaps.
+            met += np.uint64(place_tally[partner] == 0)
+            matches[partner] = chains[arrival]
+            # Arrivals that also overlap have been counted.
             for match in range(arrivals.start[arrival], arrivals.start[arrival + 1]):
                 mine, theirs = arrivals.mine[match], arrivals.theirs[match]
-                begin = np.int64(max(stays[mine, 1], stays[theirs, 1]))
-                tally[partner, _MEETINGS] += min(stays[mine, 2], stays[theirs, 2]) < begin + least
-            tally[partner, _LAST_PLACE] = 1
-            met += 1
+                brief = min(end[mine], end[theirs]) < np.int64(max(start[mine], start[theirs])) + least
+                time_tally[partner] += np.uint64(brief) << _HALF
             arrival += 1
-        for stay in own_stays[student_start[me] : student_start[me + 1]]:
-            start, end, here = np.int64(stays[stay, 1]), np.int64(stays[stay, 2]), place[stay] + 2
-            for side in (0, 2):
-                for low in range(ranges[stay, side], ranges[stay, side + 1], len(found)):
-                    # Two passes without branches, since neither test can be predicted.
-                    count = np.uint64(0)
-                    for other in range(
-                        np.uint64(low), np.uint64(min(low + len(found), ranges[stay, side + 1]))
-                    ):
-                        shared = min(end, np.int64(stays[other, 2])) - max(start, np.int64(stays[other, 1]))
-                        found[count, 0], found[count, 1] = stays[other, 0], shared
-                        count += np.uint64((shared >= least) & (stays[other, 0] > me))
-                    for each in range(count):
-                        partner = partners[np.uint64(met)] = found[each, 0]
-                        met += tally[partner, _LAST_PLACE] == 0
-                        tally[partner, _SECONDS] += found[each, 1]
-                        tally[partner, _PLACES] += tally[partner, _LAST_PLACE] != here
-                        tally[partner, _MEETINGS] += 1
-                        tally[partner, _LAST_PLACE] = here
         for partner in partners[:met]:
-            numbers[0, pairs], numbers[1, pairs], numbers[2, pairs] = me, partner, tally[partner, _MEETINGS]
-            for angle in range(3):
-                angles[angle, pairs] = (
-                    2.0 * tally[partner, angle] / max(sizes[me, angle] + sizes[partner, angle], 1.0)
-                )
-            for column in range(5):
-                tally[partner, column] = 0
+            numbers[0, pairs], numbers[1, pairs], numbers[2, pairs] = (
+                me,
+                partner,
+                time_tally[partner] >> _HALF,
+            )
+            for angle, common in enumerate(
+                (matches[partner], time_tally[partner] & _LOW, place_tally[partner] & _LOW)
+            ):
+                angles[angle, pairs] = 2.0 * common / max(sizes[me, angle] + sizes[partner, angle], 1.0)
+            matches[partner] = time_tally[partner] = place_tally[partner] = 0
             pairs += 1
     return numbers, angles, pairs
 
@@ -156,22 +162,21 @@ def sweep_angles(
     steps: list[Callable] = [
         lambda: index_overlaps(visits, stays.column("end"), least),
         lambda: sweep.find_reach(visits, tolerance),
-        lambda: sorted_rows(visits.student, np.arange(len(visits), dtype=np.int32))[1],
         lambda: totals(stays),
     ]
-    overlaps, reach, by_place, sizes = progress.map("Indexing stays", lambda step: step(), steps)
-    ranges = overlaps.ranges
+    overlaps, reach, sizes = progress.map("Indexing stays", lambda step: step(), steps)
     near = np.bincount(visits.student, reach.high - reach.low, students).astype(np.int64)
-    around = np.bincount(visits.student, ranges[:, 1] - ranges[:, 0] + ranges[:, 3] - ranges[:, 2], students)
+    searches = overlaps.searches
+    scanned = searches[:, 4] - searches[:, 3] + (searches[:, 6] - searches[:, 5])
+    around = np.add.reduceat(scanned, visits.student_start[:-1], dtype=np.int64)
     work = around + _ARRIVAL_COST * near
     if work.sum() > MAX_COMPARISONS:
         raise InputError(
-            f"This would take {work.sum():,.0f} comparisons of stays, and the limit is {MAX_COMPARISONS:,}. "
+            f"This would take {work.sum():,} comparisons of stays, and the limit is {MAX_COMPARISONS:,}. "
             "Choose fewer days or a shorter tolerance."
         )
-    partners = np.minimum(near + around.astype(np.int64), students - 1 - np.arange(students))
+    partners = np.minimum(near + around, students - 1 - np.arange(students))
     cuts = [0, *(np.flatnonzero(np.diff((work.cumsum() - work) // _BATCH_WORK)) + 1).tolist(), students]
-    index = by_place, visits.student_start, visits.place, *overlaps, sizes
 
     def batch(span: tuple[int, int]) -> None:
         first, last = span
@@ -181,7 +186,9 @@ def sweep_angles(
         mine = visits.time[arrivals.mine]
         chains = longest_chains(arrivals.start, mine, mine + arrivals.delta)
         room = int(partners[first:last].sum())
-        numbers, angles, count = _tally(first, last, room, least, arrivals, chains, *index)
+        numbers, angles, count = _tally(
+            first, last, room, least, arrivals, chains, visits.student_start, overlaps, sizes
+        )
         receive(
             dict(zip(("a", "b", "meetings", *ANGLES), [*numbers[:, :count], *angles[:, :count]], strict=True))
         )

@@ -11,8 +11,6 @@ from socialink.progress import SILENT, Progress
 from socialink.wifi.parameters import CleaningParameters
 from socialink.wifi.stays import Stays
 
-__all__ = ["Stays", "clean_stays", "device_codes", "locate", "stays_as_checkins"]
-
 # Longer sessions come from a placeholder for "not ended yet", such as the year 9999.
 LONGEST_SESSION = 366 * DAY
 _NO_STUDENT = "Devices with no student"
@@ -198,3 +196,11 @@ def stays_as_checkins(stays: Stays, progress: Progress = SILENT) -> CheckIns:
     if stays.place_types.notna().any():
         frame["activity"] = stays.place_types.array.take(stays.column("place"))
     return CheckIns(frame)
+
+
+def checkins_as_log(checkins: CheckIns, progress: Progress = SILENT) -> WifiLog:
+    """Check-ins as a log with no end times, for MA-STS. Rows with only a date are left out."""
+    timed = checkins.where(checkins.frame["timed"]) if "timed" in checkins else checkins
+    if len(checkins) and not len(timed):
+        raise InputError("The dates have no time of day, so everyone would seem to meet at midnight.")
+    return WifiLog(timed.frame)

@@ -157,8 +157,7 @@ def fit_types(
 def estimate_types(model: TypeModel, ties: Ties, progress: Progress = SILENT) -> pd.DataFrame:
     """Estimated types of each student's three strongest ties, except the pairs that were learnt from.
 
-    `right_in_test` is how often that estimate was right for held-out labelled pairs. Expect less here,
-    since labelled pairs are seldom a random sample.
+    Expect far more errors here than the model's scores suggest: labelled pairs are seldom a random sample.
     """
     stays, sides = model.description.stays, ["student_a", "student_b"]
     ends = np.column_stack(
@@ -173,6 +172,4 @@ def estimate_types(model: TypeModel, ties: Ties, progress: Progress = SILENT) ->
     features = model.description.features(a[wanted], b[wanted], progress)
     for cohort, rows in table.groupby("cohort").groups.items():
         table.loc[rows, "estimated_type"] = model.trees[cohort].predict(features.loc[rows])
-    return table.assign(
-        right_in_test=table["estimated_type"].map(model.by_type().set_index("type")["precision"])
-    )
+    return table

@@ -73,6 +73,7 @@ def closeness_tab(study: Study) -> list[Block]:
     table = Table(
         tr("Closest pairs"),
         pairs,
+        caption=tr(text).format(*weights),
         headers={
             "student_a": tr("Student"),
             "student_b": tr("With"),
@@ -93,7 +94,7 @@ def closeness_tab(study: Study) -> list[Block]:
     limit = tr("Closeness is not tested against chance: a shared timetable or dormitory raises it too.")
     use = Button(tr("Use in Ties and Groups"), [Edit(TieParameters, {"method": "masts"}), Go("ties")])
     return [
-        Note(tr(text).format(*weights), "lead"),
+        Note(tr("{student_a} and {student_b} have the most alike days.", **pairs.iloc[0]), "lead"),
         _scatter(pairs, student),
         table,
         Row([Note(limit, "muted"), use], (3, 1)),

@@ -21,7 +21,7 @@ _WEEK = pd.Timedelta(days=7)
 
 
 def _mondays(moments: pd.Series) -> pd.Series:
-    return moments.dt.normalize() - pd.to_timedelta(moments.dt.weekday, unit="D")
+    return moments.dt.normalize() - pd.to_timedelta(moments.dt.day_of_week, unit="D")
 
 
 def week_choices(log: WifiLog, progress: Progress) -> dict[str, str]:

@@ -9,11 +9,12 @@ import pyqtgraph as pg
 from socialink_gui.i18n import tr
 from socialink_gui.plots.canvas import Canvas
 from socialink_gui.plots.chart import Chart
+from socialink_gui.plots.items import segments
 
 _MOST_COLOURS = 8
 _HOUR = pd.Timedelta(hours=1)
 # The top and the thickness of each lane within a day's row.
-_LANES = {"first": (-0.42, 0.3), "together": (-0.07, 0.14), "second": (0.12, 0.3)}
+_LANES = {"first": (-0.35, 0.26), "together": (-0.07, 0.14), "second": (0.09, 0.26)}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -34,9 +35,11 @@ class Timeline(Chart):
     def draw(self, canvas: Canvas) -> None:
         days = pd.date_range(self.monday, periods=7)
         canvas.name_axis("left", list(days.strftime("%a %d %b")))
-        canvas.plot.getAxis("bottom").setTicks([[(hour, f"{hour}:00") for hour in range(0, 25, 3)], []])
+        canvas.plot.getAxis("bottom").setTicks([[(hour, f"{hour}:00") for hour in range(3, 24, 3)], []])
         canvas.view.invertY(True)
         canvas.view.setRange(xRange=(-0.1, 24.5), yRange=(-0.55, 6.55), padding=0)
+        between_days = np.column_stack([np.zeros(6), np.arange(6) + 0.5])
+        canvas.add(segments(between_days, between_days + np.array([24, 0]), canvas.theme.neutral))
         start, end = self._hours()
         lane = self.stays["lane"].to_numpy()
         top, thickness = np.array([_LANES[each] for each in lane]).reshape(-1, 2).T

@@ -25,9 +25,7 @@ if TYPE_CHECKING:
 def _if_asked(study: Study, build: Callable[[Study, TypeModel], list[Block]]) -> list[Block]:
     stays, survey = study.stays(), typed_labels(study.data.survey)
     caution = Note(
-        tr(
-            "For research. These are estimates, often wrong for a single pair: never act on one or pass it on."
-        ),
+        tr("For research. These are estimates, often wrong for one pair: never act on one or pass it on."),
         "caution",
     )
     if not study.get(TypeParameters).types:
@@ -119,7 +117,7 @@ def _tree(model: TypeModel, cohort: str) -> TreeChart:
         ),
         nodes=nodes,
         types=list(model.confusion().index),
-        height=max(200, 30 * int(nodes["feature"].isna().sum())),
+        height=max(200, 28 * int(nodes["feature"].isna().sum())),
     )
 
 
@@ -132,14 +130,12 @@ def _trees(study: Study, model: TypeModel) -> list[Block]:
     table = Table(
         tr("Estimates for close pairs that have no label"),
         estimates,
-        caption=tr("Each student's three strongest ties. Expect more errors here than in the test."),
+        caption=tr("Each student's three strongest ties. Expect far more errors here than in the test."),
         headers={
             "student_a": tr("Student"),
             "student_b": tr("With"),
             "estimated_type": tr("Estimated type"),
-            "right_in_test": tr("Such estimates right in the test"),
         },
-        formats={"right_in_test": "{:.0%}"},
         on_select=lambda row: show_pair(*estimates.iloc[row, :2]),
         height=120,
         # No report may tie an estimate to a name.
