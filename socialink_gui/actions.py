@@ -27,5 +27,9 @@ class Go:
 Action = Edit | Go | Sequence[Edit | Go] | None
 
 
+def steps_of(action: Action) -> list[Edit | Go]:
+    return [action] if isinstance(action, Edit | Go) else list(action or ())
+
+
 def select_student(student: str) -> Edit:
     return Edit(Scope, {"student": student})

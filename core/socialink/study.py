@@ -13,7 +13,7 @@ import pandas as pd
 from socialink.data.combine import concatenate
 from socialink.data.dataset import Dataset
 from socialink.data.scope import Scope
-from socialink.data.tables import CheckIns, Contacts, Table
+from socialink.data.tables import CheckIns, Contacts, Survey, Table
 from socialink.errors import InputError, MissingData
 from socialink.network.parameters import NetworkParameters
 from socialink.parameters import Group, Parameters, Settings
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from socialink.behaviour.indicators import Indicators
     from socialink.network.graph import Network
     from socialink.network.groups import Groups
+    from socialink.ties.accuracy.assessment import Accuracy
     from socialink.wifi.stays import Stays
 
 
@@ -106,14 +107,25 @@ class Study:
     def ties(self) -> Ties:
         parameters = self.get(TieParameters)
         if parameters.method == "masts":
-            from socialink.wifi.closeness import masts_ties
-            from socialink.wifi.parameters import ClosenessParameters
-
-            closeness = self.get(ClosenessParameters)
-            return self.run(masts_ties, self.stays(), closeness, self.data.survey, parameters.all_pairs)
+            return self._masts(self.data.survey, parameters.all_pairs)
         from socialink.ties.methods import find_ties
 
         return self.run(find_ties, self.log(), parameters, self.data.students)
+
+    def _masts(self, survey: Survey | None, all_pairs: bool) -> Ties:
+        """With no Wi-Fi log, check-ins are read as one that has no end times."""
+        from socialink.wifi.cleaning import checkins_as_log, clean_stays
+        from socialink.wifi.closeness import masts_ties
+        from socialink.wifi.parameters import CleaningParameters, ClosenessParameters
+
+        data = self.period()
+        if data.wifi is None and data.checkins is not None:
+            # A card used at only one place is still a student, unlike a device that never moves.
+            cleaning = replace(self.get(CleaningParameters), fixed_days=0)
+            stays = self.run(clean_stays, self.run(checkins_as_log, data.checkins), None, cleaning)
+        else:
+            stays = self.stays()
+        return self.run(masts_ties, stays, self.get(ClosenessParameters), survey, all_pairs)
 
     def network(self) -> "Network":
         """The clear ties, or for a method with no test, the ties above the threshold."""
@@ -146,6 +158,19 @@ class Study:
 
         keep = self.shown(self.network().students)
         write_network(self.network().among(keep), self.members()[keep].drop(columns="student"), path)
+
+    def accuracy(self) -> "Accuracy":
+        """Every method judged against the survey."""
+        from socialink.ties.accuracy.assessment import assess
+        from socialink.ties.accuracy.parameters import AccuracyParameters
+
+        if self.data.survey is None:
+            raise MissingData("This needs a survey: a file of pairs of students who are friends.")
+        # MA-STS runs without the survey, which it would otherwise learn from.
+        others = () if self.data.wifi is None else (self._masts(None, all_pairs=True),)
+        parameters = replace(self.get(TieParameters), method="seba")
+        choices = self.get(AccuracyParameters)
+        return self.run(assess, self.log(), self.data.survey, parameters, choices, self.data.students, others)
 
     def indicators(self, with_ties: bool = True) -> "Indicators":
         """Each student's behaviour indicators, from whichever tables there are."""

@@ -68,10 +68,11 @@ class Graph(Chart):
         named = len(self.names) <= self.most_names
         # Names need the width more than the drawing needs its proportions.
         canvas.view.setAspectLocked(not named)
-        margin = (float((high - low).max()) or 1) * (0.06 if named else 0.02)
-        canvas.view.setRange(
-            xRange=(low[0] - margin, high[0] + margin), yRange=(low[1] - margin, high[1] + margin), padding=0
-        )
+        longest = min(max(len(str(name)) for name in self.names), 40) if named else 0
+        shares = np.array([0.04 + 0.007 * longest, 0.08]) if named else 0.02
+        margin = np.maximum(high - low, 0.3 * (high - low).max() or 1) * shares
+        (left, bottom), (right, top) = low - margin, high + margin
+        canvas.view.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
 
     def _strokes(self, edges: np.ndarray, colour: object, width: float) -> pg.GraphicsObject:
         starts, ends = self.positions[edges[:, 0]], self.positions[edges[:, 1]]

@@ -51,10 +51,13 @@ class Grid(Chart):
             low, high = -max(-low, high), max(-low, high)
         return low, high if high > low else low + 1
 
+    def _key(self, canvas: Canvas, levels: tuple[float, float]) -> None:
+        canvas.colour_bar(self.value_label, *levels, self.diverging)
+
     def _frame(self, canvas: Canvas, levels: tuple[float, float]) -> pg.ImageItem:
         height, width = len(self.rows), len(self.columns)
         image = canvas.add(pg.ImageItem(levels=levels, colorMap=canvas.colour_map(self.diverging)))
-        canvas.colour_bar(self.value_label, *levels, self.diverging)
+        self._key(canvas, levels)
         canvas.name_axis("left", self.rows)
         canvas.name_axis("bottom", self.columns, self.turn_columns)
         canvas.view.invertY(True)

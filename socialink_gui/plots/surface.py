@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QCursor, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsView, QScrollArea, QToolTip, QWidget
 
@@ -115,6 +115,9 @@ class Surface(pg.GraphicsLayoutWidget):
             view.translateBy(x=right * view.viewRect().width() / 8, y=up * view.viewRect().height() / 8)
         else:
             self.reset_zoom()
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, self.minimumHeight())
 
     def resizeEvent(self, event: Any) -> None:
         if self.canvas:

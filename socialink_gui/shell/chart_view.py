@@ -13,7 +13,7 @@ from socialink_gui.shell.widgets import tooltip
 class ChartView(TitledCard):
     def build(self) -> None:
         self.surface = Surface(self.main_window.session.apply)
-        self.surface.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.surface.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self.body.insertWidget(1, self.surface, 1)
         fit = QToolButton(text=tr("Fit"), autoRaise=True)
         fit.setToolTip(

@@ -12,7 +12,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from socialink.errors import InputError, MissingData
 from socialink.parameters import Parameters, Settings
 from socialink.progress import Progress, StageCache
-from socialink_gui.actions import Action, Edit, Go
+from socialink_gui.actions import Action, Edit, Go, steps_of
 from socialink_gui.i18n import tr
 
 if TYPE_CHECKING:
@@ -97,7 +97,7 @@ class Session(QObject):
         self.settings_changed.emit()
 
     def apply(self, action: Action) -> None:
-        steps = [action] if isinstance(action, Edit | Go) else list(action or ())
+        steps = steps_of(action)
         self._edit([step for step in steps if isinstance(step, Edit)])
         for step in steps:
             if isinstance(step, Go):

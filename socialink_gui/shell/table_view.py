@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView
 
+from socialink_gui.actions import Edit, steps_of
 from socialink_gui.blocks import Table
 from socialink_gui.cells import cell_text, is_numeric, shown_headers
 from socialink_gui.i18n import tr
@@ -22,6 +23,7 @@ _ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole.value
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _WIDEST_COLUMN = 520
+_SENTENCE_WIDTH = 220
 
 
 class TableModel(QAbstractTableModel):
@@ -95,6 +97,9 @@ class TableModel(QAbstractTableModel):
 
 
 class _Grid(QTableView):
+    def sizeHint(self) -> QSize:
+        return QSize(200, self.minimumHeight())
+
     def paintEvent(self, event: QPaintEvent) -> None:
         # Entering Python once for the whole paint spares each cell a wait for the interpreter lock.
         super().paintEvent(event)
@@ -128,7 +133,9 @@ class TableView(TitledCard):
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
         header.sortIndicatorChanged.connect(self._arrange)
-        grid.selectionModel().selectionChanged.connect(self._chosen)
+        grid.selectionModel().selectionChanged.connect(lambda: self._chosen(may_leave=False))
+        grid.clicked.connect(lambda: self._chosen(may_leave=True))
+        grid.activated.connect(lambda: self._chosen(may_leave=True))
         self.body.insertWidget(1, grid, 1)
         self.menu.addAction(tr("Save as CSV or Excel…"), self.export)
 
@@ -163,15 +170,22 @@ class TableView(TitledCard):
             texts = [self.model.text(row, column) for row in range(min(len(self.model.rows), 30))]
             title = measure(self.model.headerData(column, Qt.Orientation.Horizontal)) + 22
             widths.append(min(_WIDEST_COLUMN, max(title, max(map(measure, texts), default=0) + 22)))
-        spare = max(0, self.width() - 38 - sum(widths)) // max(len(widths), 1)
+        # Columns of sentences take what is spare, and give up what is lacking.
+        spare = self.width() - 38 - sum(widths)
+        long = [column for column, width in enumerate(widths) if width > _SENTENCE_WIDTH]
+        for column in long or range(len(widths)):
+            least = _SENTENCE_WIDTH if long else widths[column]
+            widths[column] = max(least, widths[column] + spare // len(long or widths))
         for column, width in enumerate(widths):
-            self.grid.setColumnWidth(column, width + spare)
+            self.grid.setColumnWidth(column, width)
 
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)
         self._fit_columns()
 
-    def _chosen(self) -> None:
+    def _chosen(self, may_leave: bool) -> None:
+        """Arrow keys only select; a click or Enter may also go to another page."""
         rows = self.grid.selectionModel().selectedRows()
         if rows and self.table.on_select and not self._arranging:
-            self.main_window.session.apply(self.table.on_select(int(self.model.rows[rows[0].row()])))
+            action = steps_of(self.table.on_select(int(self.model.rows[rows[0].row()])))
+            self.main_window.session.apply([step for step in action if may_leave or isinstance(step, Edit)])
