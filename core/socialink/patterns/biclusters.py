@@ -9,6 +9,7 @@ import numpy as np
 from numba import njit
 from scipy.sparse import csr_array
 
+from socialink.patterns.frequent import both_ways
 from socialink.patterns.matrix import VisitMatrix
 from socialink.patterns.rules import FALSE_ALARMS
 from socialink.patterns.states import find_states
@@ -98,21 +99,16 @@ def _telling(count: int, rates: np.ndarray, in_band: np.ndarray) -> float:
 
 @njit(nogil=True, cache=True)
 def _search(
-    row_starts: np.ndarray,
-    row_states: np.ndarray,
-    state_starts: np.ndarray,
-    state_rows: np.ndarray,
-    rarity: np.ndarray,
-    rates: np.ndarray,
-    bands: np.ndarray,
-    band_sizes: np.ndarray,
-    columns: np.ndarray,
+    cells: tuple[np.ndarray, ...],
+    about_states: tuple[np.ndarray, ...],
     agreement: float,
     min_students: int,
     seeds: np.ndarray,
     dice: np.ndarray,
 ) -> tuple[float, np.ndarray, np.ndarray]:
     """The most surprising motif grown from `seeds`: its surprise, states and rows."""
+    row_starts, row_states, state_starts, state_rows = cells
+    rarity, rates, bands, band_sizes, columns = about_states
     matches, members = np.zeros(len(bands), np.int64), np.empty(len(bands), np.int64)
     tally, motif = np.zeros(len(rates), np.int64), np.empty(len(rates), np.int64)
     best, best_motif, best_members = -math.inf, motif[:0].copy(), members[:0].copy()
@@ -195,7 +191,7 @@ def find_biclusters(
     """
     states = find_states(matrix, min_students)
     rarity = 1 - states.held.sum(axis=0) / len(matrix.students)
-    chance = rarity, states.rates, states.bands, np.bincount(states.bands)
+    about_states = rarity, states.rates, states.bands, np.bincount(states.bands), states.columns
     free = np.ones(len(matrix.students), bool)
     random = np.random.default_rng(seed)
     found: list[Bicluster] = []
@@ -205,19 +201,10 @@ def find_biclusters(
     while len(found) < max_biclusters and failures < _PATIENCE:
         by_row = csr_array(states.held.multiply(free[:, None]))
         by_row.eliminate_zeros()
-        by_state = by_row.tocsc()
         candidates = np.flatnonzero(np.diff(by_row.indptr) >= 2)
         if len(candidates) < min_students:
             break
-        index = (by_row.indptr, by_row.indices, by_state.indptr, by_state.indices)
-        search = partial(
-            _search,
-            *(each.astype(np.uint32) for each in index),
-            *chance,
-            states.columns,
-            float(agreement),
-            min_students,
-        )
+        search = partial(_search, both_ways(by_row), about_states, float(agreement), min_students)
         seeds = random.choice(candidates, (_CHUNKS, draws_per_chunk))
         dice = random.random(seeds.shape)
         draws = [partial(search, *draw) for draw in zip(seeds, dice, strict=True)]

@@ -34,6 +34,18 @@ def least_count(share: float, total: int) -> int:
     return count if count / max(total, 1) >= share else count + 1
 
 
+def both_ways(matrix: csr_array) -> tuple[np.ndarray, ...]:
+    """The starts and indices of a sparse matrix by row, then by column, for kernels.
+
+    They are unsigned, so that a kernel need not test for negative indices.
+    """
+    by_column = matrix.tocsc()
+    by_row = by_column.tocsr()
+    return tuple(
+        part.astype(np.uint32) for each in (by_row, by_column) for part in (each.indptr, each.indices)
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class FrequentSets:
     """A prefix tree of sets. Items are numbered from the rarest; `columns` maps them back to the matrix."""
@@ -88,10 +100,7 @@ def _set_bits(_context: Any, word: Any) -> Any:
 @njit(nogil=True, cache=True)
 def _grow(
     firsts: np.ndarray,
-    row_starts: np.ndarray,
-    row_items: np.ndarray,
-    item_starts: np.ndarray,
-    item_rows: np.ndarray,
+    cells: tuple[np.ndarray, ...],
     least: int,
     max_size: int,
     too_long: int,
@@ -101,6 +110,7 @@ def _grow(
 
     A parent is a row of `out`, or -1 - item for a single item.
     """
+    row_starts, row_items, item_starts, item_rows = cells
     item_count = len(item_starts) - 1
     tally = np.zeros(item_count, np.uint32)
     slot = np.zeros(item_count, np.uint32)
@@ -159,7 +169,7 @@ def _grow(
                 for index in range(words):
                     shared = left[index] & right[index]
                     both[index] = shared
-                    count += _set_bits(shared)
+                    count += _set_bits(shared)  # type: ignore[call-arg]
                 if count >= least:
                     if found == len(out) or depth + 3 == too_long:
                         return -1
@@ -198,11 +208,7 @@ def frequent_sets(
     columns = np.flatnonzero(totals >= least)
     columns = columns[np.argsort(totals[columns], kind="stable")]
     by_item = by_item[:, columns]
-    by_row = by_item.tocsr()
-    # Unsigned, so that the kernel need not test for negative indices.
-    index = [
-        each.astype(np.uint32) for each in (by_row.indptr, by_row.indices, by_item.indptr, by_item.indices)
-    ]
+    cells = both_ways(by_item)
     top = np.zeros((len(columns) + 1, 4), np.int32)
     top[0] = -1, -1, by_item.shape[0], 0
     top[1:, ITEM], top[1:, COUNT], top[1:, SIZE] = np.arange(len(columns)), totals[columns], 1
@@ -216,7 +222,7 @@ def frequent_sets(
     def grow(chunk: int) -> np.ndarray:
         out = np.empty((max(limit - sum(found), 0), 4), np.int32)
         firsts = np.arange(chunk, len(columns), chunks, dtype=np.uint32)
-        count = _grow(firsts, *index, least, max_size or too_long, too_long, out)
+        count = _grow(firsts, cells, least, max_size or too_long, too_long, out)
         if count < 0:
             raise too_many
         found.append(count)

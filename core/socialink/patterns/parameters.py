@@ -39,8 +39,9 @@ class PatternParameters(Parameters):
     )
     min_support: float = parameter(
         0.0,
-        "Minimum support (0: automatic)",
-        "The share of students that a rule must hold for. Lower finds rarer habits, and many more rules.",
+        "Minimum support",
+        "The share of students that a rule must hold for. Lower finds rarer habits, and many more rules. "
+        "At 0 it is chosen to suit the log.",
         high=1,
         step=0.01,
     )
@@ -108,7 +109,7 @@ class PatternParameters(Parameters):
         0,
         "Random seed",
         "The same seed gives the same biclusters. Try another to see which of them are firm.",
-        high=2**31 - 1,
+        high=999_999,
         when=_WITH_BICLUSTERS,
         advanced=True,
     )

@@ -113,18 +113,16 @@ def _judge(tree: np.ndarray, rules: np.ndarray) -> np.ndarray:
     """Per rule: its p-value, and that of its least useful left item (infinite if the rule is implied)."""
     items, out = np.empty(32, np.int64), np.empty((len(rules), 2))
     for index in range(len(rules)):
-        whole, right = np.int64(rules[index, WHOLE]), np.int64(rules[index, RIGHT_BITS])
-        both, cases = np.int64(tree[whole, COUNT]), np.int64(tree[rules[index, LEFT], COUNT])
-        out[index, 0] = _fisher(
-            both, cases, np.int64(tree[rules[index, RIGHT], COUNT]), np.int64(tree[0, COUNT])
-        )
+        whole, right = rules[index, WHOLE], rules[index, RIGHT_BITS]
+        both, cases = tree[whole, COUNT], tree[rules[index, LEFT], COUNT]
+        out[index, 0] = _fisher(both, cases, tree[rules[index, RIGHT], COUNT], tree[0, COUNT])
         # A → B + C follows from A → B and A + B → C: its confidence is the product of theirs.
         weakest = math.inf if right & (right - 1) else 0.0
         left = simpler = _spell(tree, whole, items) ^ right
         while simpler and weakest < math.inf:
             simpler = (simpler - 1) & left
-            wider_both = np.int64(tree[_subset(tree, items, simpler | right), COUNT])
-            wider_cases = np.int64(tree[_subset(tree, items, simpler), COUNT])
+            wider_both = tree[_subset(tree, items, simpler | right), COUNT]
+            wider_cases = tree[_subset(tree, items, simpler), COUNT]
             dropped = left ^ simpler
             if wider_both * cases >= both * wider_cases:
                 weakest = math.inf

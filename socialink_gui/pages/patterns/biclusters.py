@@ -116,7 +116,9 @@ def _matrix(patterns: Patterns, shown: np.ndarray, student: str) -> LevelMatrix:
         levels=(0, len(LEVELS) - 1),
         turn_columns=True,
         outlines=outlines,
-        row_dividers=[edge for row in np.flatnonzero(students == student) for edge in (row, row + 1)],
+        row_dividers=[
+            edge for row in np.flatnonzero(students == student).tolist() for edge in (row, row + 1)
+        ],
         describe=describe,
         on_click=lambda row, _: select_student(students[row]),
         height=305,
