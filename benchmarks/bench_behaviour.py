@@ -12,6 +12,7 @@ is timed on the indicators that SQL can express, which leaves out the entropy ra
 import time
 import warnings
 from datetime import date
+from functools import partial
 
 import duckdb
 import numpy as np
@@ -31,7 +32,7 @@ from benchmarks.harness import SHARED_DATA, SOCIALINK, best_time, cached_file, r
 from socialink.behaviour.forecast import forecast_diners
 from socialink.behaviour.grades import predict_grades
 from socialink.behaviour.indicators import Sources, find_indicators
-from socialink.behaviour.model.blend import FOLDS, MEMBERS
+from socialink.behaviour.model.blend import FOLDS, MEMBERS, deal_folds
 from socialink.behaviour.model.boosting import Boosting
 from socialink.behaviour.model.clusters import Clusters
 from socialink.behaviour.model.estimators import CombinedClassifier
@@ -40,7 +41,7 @@ from socialink.behaviour.model.scaling import Scaler
 from socialink.behaviour.parameters import PredictionParameters
 from socialink.behaviour.prediction import predict_column
 from socialink.behaviour.predictors import encode
-from socialink.behaviour.validation import class_scores, number_scores
+from socialink.behaviour.validation import class_scores, number_scores, validate
 from socialink.data.campus.simulator import simulate_campus
 from socialink.data.reading.files import read, read_plain_table
 from socialink.progress import SILENT
@@ -84,7 +85,7 @@ def member_seconds(values, classes):
     rows = np.random.default_rng(0).permutation(len(values))[: len(values) * (FOLDS - 1) // FOLDS]
     inputs, target = Scaler(values[rows])(values[rows]), np.eye(classes.max() + 1)[classes[rows]]
     return {
-        name: FOLDS * best_time(lambda member=member: member(inputs, target, 0, SILENT))
+        name: FOLDS * best_time(partial(member, inputs, target, 0, SILENT))
         for name, member in zip(MEMBERS, (Boosting, Network, Clusters), strict=True)
     }
 
@@ -173,6 +174,12 @@ def dining(large):
     return pd.DataFrame(rows)
 
 
+def combined_r2(table):
+    target = table[["latest_grade"]].to_numpy()
+    run = validate(encode(table.drop(columns="latest_grade")), target, deal_folds(target, None, 0), SILENT)
+    return number_scores(target, run.predictions[-1])["r2"]
+
+
 def stack_r2(table):
     members = [
         ("boosting", HistGradientBoostingRegressor(early_stopping=True, random_state=0)),
@@ -182,7 +189,7 @@ def stack_r2(table):
         ),
         ("kmeans", make_pipeline(KMeans(20, n_init=1, random_state=0), Ridge())),
     ]
-    stack = make_pipeline(SimpleImputer(), StandardScaler(), StackingRegressor(members))
+    stack = make_pipeline(SimpleImputer(), StandardScaler(), StackingRegressor(members, Ridge()))
     target = table["latest_grade"].to_numpy()
     target = (target - target.mean()) / target.std()
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
@@ -213,17 +220,20 @@ def speed(data):
     ]
     for students in (len(table), 400):
         part = table[:students]
-        prediction, ours = timed(lambda part=part: predict_column(part, PredictionParameters("latest_grade")))
-        r2, peer = timed(lambda part=part: stack_r2(part))
+        (own_r2, ours), (r2, peer) = timed(partial(combined_r2, part)), timed(partial(stack_r2, part))
         times = {"ours s": ours, "peer": "scikit-learn stack", "peer s": peer}
-        scores = {"ours R²": prediction.scores["r2"].iloc[-1], "peer R²": r2}
+        scores = {"ours R²": own_r2, "peer R²": r2}
         rows.append({"work": f"Fit and validate, {students:,} students", **times, **scores})
     path = cached_file("behaviour-indicators.csv", table.to_csv)
     usage = run_process(
         *SOCIALINK, "predict", path, "--target", "latest_grade", "--out", path.with_suffix("")
     )
     rows.append(
-        {"work": f"`socialink predict`, {len(table):,} students", "ours s": usage.seconds, "peer": ""}
+        {
+            "work": f"`socialink predict`, {len(table):,} rows, with ranges",
+            "ours s": usage.seconds,
+            "peer": "",
+        }
     )
     result = pd.DataFrame(rows)
     result.insert(4, "times as fast", result["peer s"] / result["ours s"])

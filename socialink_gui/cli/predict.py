@@ -9,7 +9,8 @@ from socialink.behaviour.grades import predict_grades
 from socialink.behaviour.parameters import IndicatorParameters, PlaceParameters, PredictionParameters
 from socialink.behaviour.prediction import Prediction, predict_column
 from socialink.behaviour.predictors import column_named, usual_id
-from socialink.data.export import write_table
+from socialink.data.export import made_folder, write_table
+from socialink.data.project.format import is_project
 from socialink.data.reading.files import read_plain_table
 from socialink.errors import InputError
 from socialink.parameters import Settings
@@ -59,16 +60,10 @@ def run(arguments: argparse.Namespace, progress: Progress) -> None:
     if out.exists() and not out.is_dir():
         raise InputError(f"{out} is a file. Give --out a folder.")
     is_study = (
-        len(arguments.files) > 1
-        or "input.students" in arguments
-        or first.is_dir()
-        or first.suffix == ".socialink"
+        len(arguments.files) > 1 or "input.students" in arguments or first.is_dir() or is_project(first)
     )
     prediction, rows = (_from_study if is_study else _from_table)(arguments, progress)
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot make the folder {out}: {error.strerror}.") from error
+    made_folder(out)
     tables = {"predictions": rows, "scores": prediction.scores, "importance": prediction.importance}
     if is_study:
         tables["comparisons"] = prediction.comparisons

@@ -36,6 +36,8 @@ class EffortGroups:
     profiles: pd.DataFrame
     medians: pd.DataFrame
     agreement: float
+    # Whether any indicator is of study itself, and not only of habits or results.
+    shows_study: bool
 
     def summary(self, shown: np.ndarray | None = None) -> pd.DataFrame:
         """Each group's description, size and share among the `shown` students."""
@@ -55,6 +57,8 @@ class EffortGroups:
     def caution(self) -> str:
         ungrouped = int((self.group == 0).sum())
         parts = ["Groups describe records, not how hard anyone works: study at home leaves no record."]
+        if not self.shows_study:
+            parts = ["These files hold no records of study, so the groups say nothing about effort."]
         if self.agreement < 0.9:
             parts.append("These groups shade into each other, so a student near a border could be in either.")
         if ungrouped:
@@ -117,8 +121,8 @@ def find_effort_groups(
     count = min(parameters.groups, len(points) // _STUDENTS_PER_GROUP, len(np.unique(points, axis=0)))
     if count < 2:
         raise InputError(
-            f"Effort groups need at least {2 * _STUDENTS_PER_GROUP} students who have enough data and "
-            f"differ from each other; {len(points)} have enough data."
+            f"Effort groups need at least {2 * _STUDENTS_PER_GROUP} students who differ from each other, "
+            f"and five days of any log; {len(points)} students have enough data."
         )
 
     fits = map_single_threaded(
@@ -136,5 +140,8 @@ def find_effort_groups(
     descriptions = pd.Series(
         {at: _describe(profile, weights, wordings) for at, profile in profiles.iterrows()}
     )
+    study = any(indicators.about[name].family != "habits" and not GRADE(name) for name in table)
     everyone = group.reindex(indicators.table.index, fill_value=0)
-    return EffortGroups(everyone, descriptions, profiles, table.groupby(group).median(), float(agreement))
+    return EffortGroups(
+        everyone, descriptions, profiles, table.groupby(group).median(), float(agreement), study
+    )

@@ -80,6 +80,11 @@ def _smooth(counts: np.ndarray) -> np.ndarray:
     return convolve1d(counts, np.array([0.25, 0.5, 0.25]), axis=-1, mode="nearest")
 
 
+def _level(counts: np.ndarray, against: np.ndarray) -> np.ndarray:
+    """Each canteen's ratio of daily totals, steadied where they are small."""
+    return (counts.sum(axis=1, keepdims=True) + 5) / (against.sum(axis=1, keepdims=True) + 5)
+
+
 def _know(diners: Diners, day: int, cells: np.ndarray) -> _Day | None:
     """None if no such weekday has been seen before."""
     known = diners.days.searchsorted(day - 7, "right")
@@ -92,11 +97,13 @@ def _know(diners: Diners, day: int, cells: np.ndarray) -> _Day | None:
     )
     weekday, typical = _fading_mean(same, 4), _fading_mean(alike, 10)
     # Many days give the shape of a day; its own weekday gives its size.
-    shaped = typical * (weekday.sum(axis=1, keepdims=True) + 5) / (typical.sum(axis=1, keepdims=True) + 5)
+    shaped = typical * _level(weekday, typical)
     usual = (weekday + shaped) / 2
     noise = np.sqrt(usual + 1)
     rivals = [same[-1], _smooth(same[-1]), weekday, _smooth(weekday), np.median(same, axis=0), typical]
     rivals += [_smooth(usual), _fading_mean(alike, 2), np.median(alike, axis=0)]
+    # A whole canteen's rise or fall shows sooner in its daily total than in any slot.
+    rivals += [usual * _level(same[-1], weekday), usual * _level(_fading_mean(alike, 2), typical)]
     clues = [(rival - usual) / noise for rival in rivals]
     # How far a weekday's own mean can be trusted grows with the weeks behind it.
     clues += [(weekday - shaped) / noise * len(same), noise]
@@ -145,7 +152,7 @@ def forecast_diners(
     weeks of records, and knows nothing of coming holidays.
     """
     diners = progress.reuse(count_diners, checkins, places, kinds or PlaceParameters())
-    cells = diners.counts.any(axis=0)
+    cells = diners.counts.sum(axis=0) > 0
     actual = {int(day): counts[cells] for day, counts in zip(diners.days, diners.counts, strict=True)}
     known = progress.map("Reading earlier weeks", lambda day: _know(diners, day, cells), actual)
     days = [each for each in known if each is not None]
@@ -155,7 +162,7 @@ def forecast_diners(
     training, testing = days[:split], days[split:]
     if len(testing) < min(wanted, 3) or not testing:
         raise InputError(
-            f"A forecast needs about three weeks of canteen records, and these cover {len(diners.days)} days."
+            f"A forecast needs about three weeks of canteen records; days with records: {len(diners.days)}."
         )
 
     truth = np.concatenate([actual[each.day] for each in testing])

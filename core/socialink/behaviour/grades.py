@@ -57,7 +57,8 @@ def _compare(
         "Behaviour alone": [name for name in used if name not in ties and name not in earlier],
     }
     runs = {tuple(used): fit.run}
-    rows, helps = [], {}
+    rows: list[dict] = []
+    helps = {}
     for title, names in subsets.items():
         if not names or (rows and names == used):
             continue

@@ -18,14 +18,14 @@ from socialink.progress import SILENT, Progress
 
 HOUR = 3600
 DAY_STARTS = 4 * HOUR
-_MEALS_END = np.array([10, 15.5]) * HOUR - DAY_STARTS
 _VISIT_GAP = 1800
 _FEWEST_DAYS = 3
+_SCHOOL_WEEK = 5
 Columns = dict[str, np.ndarray]
 
 
-def _clock(hour: float) -> float:
-    return hour * HOUR - DAY_STARTS
+def _clock(hour: float) -> int:
+    return round(hour * HOUR) - DAY_STARTS
 
 
 def _starts(*keys: np.ndarray) -> np.ndarray:
@@ -74,7 +74,17 @@ class _Records:
         return self[self.kind == KIND_CODES[kind]]
 
     def total(self, values: np.ndarray | None = None) -> np.ndarray:
-        return np.bincount(self.student, values, self.students)
+        """Each student's sum of whole `values`, or count of records."""
+        counts = np.diff(self.bounds)
+        if values is None:
+            return counts
+        sums = np.zeros(self.students, np.int64)
+        sums[counts > 0] = np.add.reduceat(values, self.bounds[:-1][counts > 0], dtype=np.int64)
+        return sums
+
+    @cached_property
+    def bounds(self) -> np.ndarray:
+        return self.student.searchsorted(np.arange(self.students + 1))
 
     @cached_property
     def opens_day(self) -> np.ndarray:
@@ -100,16 +110,29 @@ def _in_order(
     origin = clock.min() // DAY * DAY
     bits = int(clock.max() - origin).bit_length()
     keys = np.sort(((student.astype(np.int64) << bits | (clock - origin)) << 5) | (kind << 1 | timed))
-    day, second = np.divmod(((keys >> 5) & ((1 << bits) - 1)) + origin, DAY)
+    since = (keys >> 5) & ((1 << bits) - 1)
+    day = since // DAY
     flags = keys.astype(np.uint8)
     return _Records(
         students,
         keys >> (bits + 5),
-        day.astype(np.int32),
-        second.astype(np.int32),
+        (day + origin // DAY).astype(np.int32),
+        (since - day * DAY).astype(np.int32),
         flags >> 1 & 15,
         flags & 1 > 0,
     )
+
+
+def _daily_totals(student: np.ndarray, day: np.ndarray, money: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The student and the money of each day on which a student paid."""
+    first, last = int(day.min()), int(day.max())
+    student_day = student * (last - first + 1) + (day - first)
+    bits = min(63 - int(student_day.max()).bit_length(), 48)
+    keys = np.sort(student_day << bits | np.minimum(money, (1 << bits) - 1).astype(np.int64))
+    starts = np.flatnonzero(_starts(keys >> bits))
+    return (keys[starts] >> bits) // (last - first + 1), np.add.reduceat(
+        keys & ((1 << bits) - 1), starts
+    ).astype(float)
 
 
 def _spending(checkins: CheckIns, day: np.ndarray, kind: np.ndarray, weeks: float) -> Columns:
@@ -126,9 +149,8 @@ def _spending(checkins: CheckIns, day: np.ndarray, kind: np.ndarray, weeks: floa
     # Whole thousandths add up exactly, in any order.
     student, money = checkins.codes("student")[paid].astype(np.int64), np.rint(amount[paid] * 1000)
     spent, purchases = np.bincount(student, money, students), np.bincount(student, minlength=students)
-    student_day, pairs = pd.factorize(student << 32 | (day[paid] - day.min()), sort=True)
-    daily = np.bincount(student_day, money)
-    days, squares = np.bincount(pairs >> 32, minlength=students), np.bincount(pairs >> 32, daily**2, students)
+    spender, daily = _daily_totals(student, day[paid], money)
+    days, squares = np.bincount(spender, minlength=students), np.bincount(spender, daily**2, students)
     columns = {
         "spending_per_week": spent / 1000 / weeks,
         "purchases_per_week": purchases / weeks,
@@ -164,11 +186,16 @@ def _library(records: _Records, days: np.ndarray, weeks: float) -> Columns:
     return columns
 
 
+def _meal(second: np.ndarray) -> np.ndarray:
+    """0 for breakfast, 1 for lunch and 2 for dinner."""
+    return (second >= _clock(10)).astype(np.int8) + (second >= _clock(15.5))
+
+
 def _meals(records: _Records, weeks: float) -> Columns:
     if not len(records.student):
         return {}
-    meals = records[_starts(records.student, records.day, _MEALS_END.searchsorted(records.second, "right"))]
-    sitting = meals.student * 3 + _MEALS_END.searchsorted(meals.second, "right")
+    meals = records[_starts(records.student, records.day, _meal(records.second))]
+    sitting = meals.student * 3 + _meal(meals.second)
     counts, sums, squares = (
         np.bincount(sitting, values, 3 * meals.students).reshape(-1, 3)
         for values in (None, meals.second, np.square(meals.second, dtype=float))
@@ -200,6 +227,26 @@ def _daily_rhythm(records: _Records, weeks: float, progress: Progress) -> Column
     }
 
 
+def _routine(records: _Records, days: np.ndarray, weeks: float, progress: Progress) -> Columns:
+    progress.check()
+    columns = _library(records.of("library"), days, weeks)
+    for name in ("classroom", "sport", "online", "laboratory"):
+        if len((visits := records.of(name)).student):
+            columns[f"{name}_days"] = visits.days() / weeks
+    if len((loans := records.of("loans")).student):
+        columns["loans"] = loans.total() / weeks
+    progress.check()
+    with_time = records[records.timed]
+    columns |= _meals(with_time.of("canteen"), weeks) | _daily_rhythm(with_time, weeks, progress)
+    # Few library records mean little use only if the student's card shows up elsewhere as others' do.
+    elsewhere = records[
+        (records.kind != KIND_CODES["library"]) & (records.kind != KIND_CODES["loans"])
+    ].days()
+    usual = np.median(elsewhere)
+    well_seen = ((elsewhere >= usual / 2) | (usual < len(days) / 4)) & (len(days) >= _SCHOOL_WEEK)
+    return columns | {"active_days": records.days() / weeks, "well_seen": well_seen}
+
+
 @dataclass(frozen=True, eq=False)
 class Logged:
     """Indicators for each student in the log, and who uses a card often enough to be described by it."""
@@ -219,28 +266,17 @@ def logged_indicators(
     local = checkins.frame["local"].to_numpy()
     timed = checkins.frame["timed"].to_numpy() if "timed" in checkins else np.ones(len(local), bool)
     clock = np.where(timed, local - DAY_STARTS, local)
-    records = _in_order(len(students), checkins.codes("student"), clock, kind, timed)
-    days = np.sort(pd.unique(records.day[records.opens_day]))
+    day = clock // DAY
+    days = np.sort(pd.unique(day))
     weeks = weeks_in(days)
 
-    progress.report("Measuring spending")
-    columns = _spending(checkins, clock // DAY, kind, weeks)
-    progress.report("Measuring study and meals")
-    columns |= _library(records.of("library"), days, weeks)
-    for name in ("classroom", "sport", "online", "laboratory"):
-        if len((visits := records.of(name)).student):
-            columns[f"{name}_days"] = visits.days() / weeks
-    if len((loans := records.of("loans")).student):
-        columns["loans"] = loans.total() / weeks
-    progress.check()
-    with_time = records[records.timed]
-    columns |= _meals(with_time.of("canteen"), weeks)
-    columns |= _daily_rhythm(with_time, weeks, progress)
-    columns["active_days"] = records.days() / weeks
-    # Few library records mean little use only if the student's card shows up elsewhere as others' do.
-    elsewhere = records[
-        (records.kind != KIND_CODES["library"]) & (records.kind != KIND_CODES["loans"])
-    ].days()
-    usual = np.median(elsewhere)
-    well_seen = (elsewhere >= usual / 2) | (usual < len(days) / 4)
-    return Logged(pd.DataFrame(columns, students), pd.Series(well_seen, students))
+    def routine() -> Columns:
+        return _routine(
+            _in_order(len(students), checkins.codes("student"), clock, kind, timed), days, weeks, progress
+        )
+
+    parts = progress.map(
+        "Measuring", lambda part: part(), [routine, lambda: _spending(checkins, day, kind, weeks)]
+    )
+    table = pd.DataFrame(parts[0] | parts[1], students)
+    return Logged(table.drop(columns="well_seen"), table["well_seen"])

@@ -18,6 +18,7 @@ def entropy_rates(symbols: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     all positions. A run of fewer than `FEWEST` symbols gets NaN.
     """
     rates = np.full(len(bounds) - 1, np.nan)
+    logs = np.log2(np.arange(1.0, WINDOW + 2))
     for run in range(len(rates)):
         sequence = symbols[bounds[run] : bounds[run + 1]]
         if len(sequence) < FEWEST:
@@ -37,7 +38,7 @@ def entropy_rates(symbols: np.ndarray, bounds: np.ndarray) -> np.ndarray:
                     length += 1
                 longest = max(longest, length)
                 earlier = previous[earlier]
-            bits += np.log2(min(at, WINDOW) + 1)
+            bits += logs[min(at, WINDOW)]
             lengths += longest + 1
         rates[run] = bits / lengths
     return rates

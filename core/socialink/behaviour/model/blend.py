@@ -52,7 +52,8 @@ class Trio:
     def __init__(self, values: np.ndarray, target: np.ndarray, seed: int, progress: Progress) -> None:
         self._scale = Scaler(values)
         is_number = target.shape[1] == 1
-        self._centre, self._unit = (target.mean(), target.std() or 1.0) if is_number else (0.0, 1.0)
+        self._centre = float(target.mean()) if is_number else 0.0
+        self._unit = float(target.std() or 1.0) if is_number else 1.0
         self._range = plausible_range(target) if is_number else (0, 1)
         inputs, standard = self._scale(values), (target - self._centre) / self._unit
         self._members = [member(inputs, standard, seed, progress) for member in (Boosting, Network, Clusters)]

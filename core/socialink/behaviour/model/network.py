@@ -78,7 +78,7 @@ class Network:
         biases[:HIDDEN] = random.normal(0, 0.7, HIDDEN)
         outgoing[:] = random.normal(0, 0.2, outgoing.shape)
         by_output = np.ascontiguousarray(target.T, inputs.dtype)
-        self._weights = []
+        self._weights: list[np.ndarray] = []
         for penalty in PENALTIES:
             weights = minimize(
                 loss_and_gradient,
