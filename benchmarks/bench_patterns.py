@@ -8,7 +8,8 @@ both sides: pyfim only counts its sets, or Socialink also makes a Python tuple o
 Planted biclusters are simulated: 4 blocks of 40 students × 8 places in a 400 × 60 matrix whose cells flip
 at the given rate, over 10 seeds that were not used in development. Recovery is the mean Jaccard overlap of
 cells. Suggestions learn from the first 80% of the real Gowalla New York check-ins; a hit is a place among
-the ten suggested that the user first visits in the last 20%. Their weights were chosen within the 80%.
+the ten suggested that the user first visits in the last 20%. Their weights were chosen within the 80%,
+after a first choice had been scored once on the last 20%.
 """
 
 import tempfile

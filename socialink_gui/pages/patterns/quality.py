@@ -49,7 +49,7 @@ def _table(patterns: Patterns) -> Table:
     return Table(
         tr("Rules found, before hiding weak and chance ones"),
         frame,
-        tr("Rules that simpler ones imply are not counted, here or in the charts."),
+        tr("The last three columns are means. Implied rules are not counted, here or in the charts."),
         headers={
             "bicluster": tr("Rules of"),
             "students": tr("Students"),
@@ -60,7 +60,6 @@ def _table(patterns: Patterns) -> Table:
             "confidence": tr("Confidence"),
             "lift": tr("Lift"),
         },
-        help={measure: tr("The mean over these rules.") for measure in MEASURES},
         formats={
             "bicluster": {name: scope_name(name) for name in frame["bicluster"]},
             "min_support": "{:.1%}",
