@@ -190,4 +190,5 @@ def load_table(
         f"Skipped {counted(len(rows), 'row')}, first line {rows['line'].iloc[0]}: {reason}."
         for reason, rows in skipped.groupby("reason")
     )
+    tell(table.attrs.pop("notes"))
     return table

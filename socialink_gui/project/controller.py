@@ -117,31 +117,27 @@ class ProjectController:
         ).open()
 
     def _import(self, request: Request) -> None:
-        base = self.document.snapshot() if request.add else None
-
-        def build(progress: Progress) -> Project:
-            from socialink.data.project.project import Project
+        def add(project: Project, progress: Progress) -> Project:
             from socialink.data.reading.batches import find_pictures
 
             pictures = find_pictures(request.paths, request.sources)
-            project = (base or Project(coded=request.coded)).adding(
-                request.sources, request.timezone, pictures, progress
-            )
+            return project.adding(request.sources, request.timezone, pictures, progress)
+
+        def build(progress: Progress) -> Project:
+            from socialink.data.project.project import Project
+
+            project = add(Project(coded=request.coded), progress)
             project.assembly(progress)
             return project
 
         def built(project: Project) -> None:
-            if base:
-                self.document.change(project)
-            else:
-                self.document.open(project, saved=False)
+            self.document.open(project, saved=False)
             self.show_sources()
 
-        start = partial(self.window.jobs.start, "open", build, built)
-        if base:
-            start()
+        if request.add:
+            self.document.edit(add, self.show_sources)
         else:
-            self._leave(start)
+            self._leave(partial(self.window.jobs.start, "open", build, built))
 
     def open_dataset(self, data: Dataset, settings: Settings) -> None:
         self._leave(partial(self.window.session.open, data, settings))
@@ -149,22 +145,6 @@ class ProjectController:
     def attach(self, name: str, content: bytes | None) -> None:
         if self.document.project:
             self.document.change(self.document.project.attaching(name, content))
-
-    def edit(self, change: Callable[[Project], Project], then: Then | None = None) -> None:
-        """Apply a change to the open project, in the background."""
-        before = self.document.snapshot()
-
-        def work(progress: Progress) -> Project:
-            project = change(before)
-            project.assembly(progress)
-            return project
-
-        def done(project: Project) -> None:
-            self.document.change(project, None if project.settings is before.settings else project.settings)
-            if then:
-                then()
-
-        self.window.jobs.start("open", work, done)
 
     def erase(self, student: str) -> None:
         def erased() -> None:
@@ -175,14 +155,14 @@ class ProjectController:
             else:
                 self.document.write_recovery()
 
-        self.edit(lambda project: project.erasing(student), erased)
+        self.document.edit(lambda project, _: project.erasing(student), erased)
 
     def show_sources(self) -> None:
         from socialink_gui.project.sources_dialog import SourcesDialog, describe
 
         if project := self.document.project:
             self.window.jobs.start(
-                "open", partial(describe, project), lambda facts: SourcesDialog(self.window, facts).open()
+                "summary", partial(describe, project), lambda facts: SourcesDialog(self.window, facts).open()
             )
 
     def look_up(self) -> None:
@@ -229,13 +209,13 @@ class ProjectController:
             self._closing = True
             self.window.close()
 
-        if self._closing or not (self.document.modified or self.window.jobs.running("save")):
+        if self._closing or not (self.document.modified or self.document.busy):
             self.document.drop_recovery()
             return True
         if self.document.modified:
             self._leave(close)
         else:
-            self.window.say(tr("Still saving. Close again in a moment."))
+            self.window.say(tr("The project is still being changed or saved. Close again in a moment."))
         return False
 
 

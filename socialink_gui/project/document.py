@@ -44,6 +44,7 @@ class Document:
         self._saved: Project | None = None
         self._saved_work: object = None
         self._recovery: Recovery | None = None
+        self._edits = 0
         self._timer = QTimer(window, singleShot=True, interval=_RECOVERY_MILLISECONDS)
         self._timer.timeout.connect(self.write_recovery)
         self._session.data_changed.connect(self._data_changed)
@@ -73,6 +74,7 @@ class Document:
     ) -> None:
         """Show another project, whose data has been assembled."""
         self.drop_recovery()
+        self._window.jobs.drop("summary")
         self.path, self.passphrase = path, passphrase
         self._project, self._data = project, project and project.dataset()
         self._saved, self._saved_work = project if saved else None, project and _work_in(project.settings)
@@ -83,6 +85,36 @@ class Document:
     def change(self, project: Project, settings: Settings | None = None) -> None:
         self._project, self._data = project, project.dataset()
         self._session.replace_data(self._data, settings)
+
+    def edit(
+        self, change: Callable[[Project, Progress], Project], then: Callable[[], object] | None = None
+    ) -> None:
+        """Apply a change in the background. If the project changes meanwhile, it is applied again."""
+        started, before = self._project, self.snapshot()
+
+        def work(progress: Progress) -> Project:
+            project = change(before, progress)
+            project.assembly(progress)
+            return project
+
+        def done(project: Project) -> None:
+            if self._project is started:
+                self.change(project, None if project.settings is before.settings else project.settings)
+                if then:
+                    then()
+            elif self._is_open(before):
+                self.edit(change, then)
+
+        self._edits += 1
+        self._window.jobs.start(f"edit {self._edits}", work, done)
+
+    def _is_open(self, project: Project) -> bool:
+        """Whether the open project is this one or a change of it. Each project has its own salt."""
+        return self._project is not None and self._project.erased.salt == project.erased.salt
+
+    @property
+    def busy(self) -> bool:
+        return any(map(self._window.jobs.running, ("save", f"edit {self._edits}")))
 
     def _data_changed(self) -> None:
         data = self._session.data
@@ -118,7 +150,7 @@ class Document:
         def written(_: None) -> None:
             self._remember(path)
             self._window.say(tr("Saved {name}", name=path.name))
-            if self._project and project and self._project.erased.salt == project.erased.salt:
+            if self._is_open(snapshot):
                 self.drop_recovery()
                 self.path, self.passphrase = path, passphrase
                 self._saved, self._saved_work = project, _work_in(snapshot.settings)

@@ -134,9 +134,10 @@ class DraftView(QWidget):
                 count=len(source.skipped),
                 reason=reason[0].lower() + reason[1:],
             )
+        text = " ".join([text, *(note for note in source.notes if not note.startswith("There is no header"))])
         if draft.profile:
             text += " " + tr("The profile “{name}” is in use.", name=draft.profile)
-        return text + " " + tr("They will be read like this:")
+        return text + " " + tr("The rows will be read like this:")
 
     def _offer(self, *widgets: QWidget) -> None:
         for widget in widgets:

@@ -161,13 +161,13 @@ class SourcesDialog(Dialog):
         removed = [position for position, box in enumerate(self.removals) if box.isChecked()]
         names, renamed = self.places.names(), self.places.names() != self._facts.places
 
-        def change(project: Project) -> Project:
+        def change(project: Project, _: Progress) -> Project:
             project = replace(project.renaming(names) if renamed else project, excluded_days=days)
             for position in reversed(removed):
                 project = project.without_source(position)
             return project
 
         if removed or renamed or days != self._facts.project.excluded_days:
-            self._window.projects.edit(change, self._then)
+            self._window.projects.document.edit(change, self._then)
         elif self._then:
             self._then()

@@ -5,7 +5,7 @@ import hmac
 import os
 import re
 import secrets
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -110,30 +110,12 @@ def with_codes(source: Source, codes: dict[str, str]) -> Source:
     def code(name: str) -> str:
         return codes.get(name, name)
 
-    def unless_id(name: str) -> str:
-        return code(name) if len(name) > _SHORTEST_TELLING_ID else name
-
     frame, aliases = source.frame, source.aliases
     columns = {name: _changed(frame[name], code) for name in PERSON_COLUMNS if name in frame}
     if "recording" in frame:
         columns["recording"] = _changed(frame["recording"], lambda name: without_ids(name, codes))
-    if source.kind == "students":
-        for name in frame.columns.difference(["student"]):
-            if frame[name].dtype.kind != "f":
-                columns[name] = _changed(frame[name], unless_id)
-            elif _holds_ids(frame[name], codes):
-                columns[name] = _changed(
-                    frame[name].map("{:.0f}".format, na_action="ignore"), lambda name: codes.get(name, "")
-                )
     if aliases is not None:
         aliases = aliases.assign(
             student=_changed(aliases["student"], code), alias=_changed(aliases["alias"], code)
         )
     return replace(with_plain_names(source, codes), frame=frame.assign(**columns), aliases=aliases)
-
-
-def _holds_ids(numbers: pd.Series, ids: Collection[str]) -> bool:
-    """Whether a numeric column of a student list, such as a room-mate's number, is really ids."""
-    values = numbers.dropna().unique()
-    found = sum(value >= 10**_SHORTEST_TELLING_ID and f"{value:.15g}" in ids for value in values)
-    return found > 0.8 * len(values)

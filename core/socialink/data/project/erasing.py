@@ -57,17 +57,6 @@ def _without(source: Source, gone: set[str], erased: Erased, identities: Identit
         unnamed = frame["student"].isna() if "student" in frame else True
         drop |= (frame["device"].isin(theirs | set(frame["device"][drop])) & unnamed).to_numpy()
     frame = frame[~drop].reset_index(drop=True)
-    if source.kind == "students":
-        # A room-mate's column may name the student.
-        text = [
-            name for name in frame.columns.difference(["student", "class"]) if frame[name].dtype.kind != "f"
-        ]
-        frame = frame.assign(
-            **{
-                name: frame[name].mask(frame[name].isin([each for each in gone if len(each) > 3]))
-                for name in text
-            }
-        )
     for name in frame.select_dtypes("category"):
         frame[name] = frame[name].cat.remove_unused_categories()
     if aliases is not None:

@@ -118,14 +118,15 @@ class Project:
         kept, erased = purge(
             [*(source for source in self.sources if source.digest not in again), *sources], self.erased
         )
+        zoned = any(source.clock in ("utc", "offset") for source in kept)
         pictures = {without_ids(name, codes): content for name, content in (attachments or {}).items()}
         return replace(
             self,
             sources=tuple(kept),
             secret=fingerprint,
             erased=erased,
-            # Fixed at the first import, so that the project gives the same results on any computer.
-            timezone=checked_zone(timezone or self.timezone),
+            # Fixed by the first import that needs it, so that the project gives the same results on any computer.
+            timezone=checked_zone(timezone) if timezone or (zoned and not self.timezone) else self.timezone,
             attachments={**self.attachments, **pictures},
         )
 

@@ -16,7 +16,7 @@ from socialink.data.reading.logs import read_log
 from socialink.data.reading.options import FILE_NAME, FOLDER_NAME, ImportOptions, NeedsChoice
 from socialink.data.reading.proposal import check_layout, propose
 from socialink.data.reading.rows import Rows
-from socialink.data.reading.sheet import Sheet
+from socialink.data.reading.sheet import Sheet, header_score
 from socialink.data.reading.source import Source, in_brief
 from socialink.data.reading.vocabulary import KINDS
 from socialink.errors import InputError
@@ -26,6 +26,7 @@ _TABLE_SUFFIXES = {"", ".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".log", 
 _TABLE_SUFFIXES |= {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 
 _PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg", ".svg", ".pdf"}
+_NOT_A_VISIT = re.compile(r"(?i)(access )?(denied|refused|geweigerd)|top.?up|opwaarder|禁止|拒绝|存款|充值")
 _PLAN_NAME = re.compile(r"(?i)plan|map|yard|plattegrond|plein|平面图")
 
 
@@ -97,6 +98,8 @@ def find_batches(
         progress.report("Opening the files", done / len(files))
         try:
             sheets = open_sheets(path, options)
+            if options.kind == "groups" and options.header_row is None and header_score(sheets[0].header) < 1:
+                sheets = open_sheets(path, replace(options, header_row=0))
         except InputError as error:
             if not in_folder:
                 raise
@@ -174,6 +177,15 @@ def find_pictures(paths: Iterable[str | Path], sources: Sequence[Source]) -> dic
     return {}
 
 
+def _unfiltered(batch: Batch) -> list[str]:
+    """A reminder, if the first rows show refused swipes or top-ups and there is no row filter."""
+    sheet = batch.sheets[0]
+    for column, name in enumerate(sheet.header[:50] if batch.layout.kind == "checkins" else ()):
+        if not batch.options.where and any(map(_NOT_A_VISIT.match, sheet.values(column))):
+            return [f"The column {name} shows refused swipes or top-ups. A row filter can leave them out."]
+    return []
+
+
 def read_batch(batch: Batch, progress: Progress = SILENT) -> Source:
     check_layout(batch.sheets[0], batch.layout)
     distinct = _without_copies(batch.sheets, batch.layout, progress)
@@ -186,7 +198,7 @@ def read_batch(batch: Batch, progress: Progress = SILENT) -> Source:
     except NeedsChoice as error:
         error.args = (f"{batch.label}: {error}",)
         raise
-    notes = list(source.notes)
+    notes = [*source.notes, *rows.notes, *_unfiltered(batch)]
     if copies := len(batch.sheets) - len(sheets):
         notes.append(
             f"Left out {copies:,} {'file that is a copy' if copies == 1 else 'files that are copies'} of another."

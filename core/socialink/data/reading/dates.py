@@ -13,6 +13,8 @@ _MONTHS = "jan feb mar|mrt|maa|mär apr may|mei|mai jun jul aug sep oct|okt nov 
 _MONTH = re.compile("|".join(rf"(?<![a-z])({names})" for names in _MONTHS))
 # Stands for a missing year. It is a leap year, so that every day has a place in it.
 NO_YEAR = 1904
+# A column with more distinct values than this holds something else, and would be slow to try.
+_MOST_DATES = 50_000
 
 
 def day_number(year: int, month: int, day: int) -> float:
@@ -64,7 +66,9 @@ def _meanings(days: np.ndarray) -> dict[str, str]:
 
 def parse_dates(texts: list[str], counts: np.ndarray, order: str) -> np.ndarray:
     """Days since 1970 for distinct dates that occur `counts` times; NaN where one cannot be read."""
-    days = np.array([_readings(text) for text in texts], float).reshape(-1, 3).T
+    days = np.full((3, len(texts)), np.nan)
+    for position in np.argsort(-counts, kind="stable")[:_MOST_DATES]:
+        days[:, position] = _readings(texts[position])
     if order:
         return days[list(DATE_ORDERS).index(order)]
     valid = np.isfinite(days) & (counts > 0)

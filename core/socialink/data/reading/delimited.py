@@ -33,6 +33,8 @@ from socialink.errors import InputError
 CHUNK_BYTES = 2 << 20
 _SAMPLE_BYTES = 1 << 17
 _LINES_IN_A_CELL = 50
+# UTF-16 with no byte-order mark.
+_WIDE = re.compile(rb"([^\0]\0){5}")
 _NOT_A_TABLE = "{} is not a table. Use CSV or other text, xlsx, xls, ods, Parquet or GPX."
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "cp1252"]
 
@@ -46,7 +48,9 @@ def _detect(telling: bytes) -> str | None:
 
 def _telling(data: bytes) -> bytes:
     """The parts that are not plain ASCII. A long run of plain lines would hide them."""
-    if b"\0" in data[:100] or data.startswith(codecs.BOM_UTF8):
+    if _WIDE.search(data[:400]) or data.startswith(
+        (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    ):
         return data[:4000]
     start = max(int((np.frombuffer(data, np.uint8) > 127).argmax()) - 20, 0)
     return b"\n".join(re.findall(rb"[ -~]{0,12}[\x80-\xff].{0,2000}", data[start : start + 50_000]))[:20_000]
@@ -75,9 +79,11 @@ def _chunks(path: Path, encoding: str, size: int) -> Generator[tuple[bytes, floa
             unpacked += len(data)
             limits.check_bytes(unpacked, limits.TEXT_BYTES, path.name)
             last = len(data) < size
-            if transcode is None and (not data.isascii() or b"\0" in data[:100]):
+            if transcode is None and (not data.isascii() or _WIDE.search(data[:400])):
                 transcode = _transcoder(data, encoding, path.name)
             data = transcode(data) if transcode else data
+            # Fixed-width exports pad with zero bytes.
+            data = data.replace(b"\0", b"") if b"\0" in data else data
             if last:
                 rest += data
                 break
@@ -88,7 +94,7 @@ def _chunks(path: Path, encoding: str, size: int) -> Generator[tuple[bytes, floa
             rest = data[cut:] if cut else rest + data
             if len(rest) > limits.LINE_BYTES:
                 raise InputError(f"{path.name} is not a table: it has a line longer than 1 MB.")
-        if rest := rest.rstrip(b"\r\n\x1a\0"):
+        if rest := rest.rstrip(b"\r\n\x1a"):
             yield _line_feeds(rest + b"\n"), 1.0
 
 
@@ -140,7 +146,7 @@ def _rows(data: bytes, delimiter: str, first_line: int) -> Iterator[Row]:
             except csv.Error:
                 quoted = ["\n" * _LINES_IN_A_CELL]
             swallowed = ahead[1 : reader.line_num]
-            whole_row = any(
+            whole_row = len(cells) >= min(len(quoted), 3) and any(
                 line.count(delimiter) >= max(len(quoted), len(cells)) - 1 > 0 for line in swallowed
             )
             unclosed = sum(cell.count("\n") for cell in quoted) > len(swallowed)
@@ -219,7 +225,7 @@ def _parse(data: bytes, delimiter: str, first_line: int, line_count: int, cells:
 def open_delimited(path: Path, options: ImportOptions) -> Sheet:
     with closing(_chunks(path, options.encoding, _SAMPLE_BYTES)) as chunks:
         head, share = next(chunks, (b"", 1.0))
-    if b"\0" in head[:2000]:
+    if len(re.findall(rb"[\x01-\x08\x0e-\x1a]", head[:1000])) > max(len(head[:1000]) / 100, 1):
         raise InputError(_NOT_A_TABLE.format(path.name))
     # An estimate, so it refuses only what is far past the limit; reading counts exactly.
     limits.check_rows(head.count(b"\n") / share / 2, path.name)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from socialink.data.dataset import Dataset
@@ -16,7 +15,7 @@ from socialink.data.reading.layout import Layout, find_column
 from socialink.data.reading.options import ImportOptions
 from socialink.data.reading.rows import Rows
 from socialink.data.reading.source import Source
-from socialink.data.reading.values import categorical, clean_id, numbers_or_text
+from socialink.data.reading.values import clean_id
 from socialink.data.reading.vocabulary import KINDS
 from socialink.progress import SILENT, Progress
 
@@ -77,20 +76,20 @@ def read_plain_table(
     """Any table, and the `line` and `reason` of each row that was skipped.
 
     A column is numeric if nearly all its filled cells are numbers, unless it is among `text_columns`.
-    With no header, the columns are named "1", "2" and so on. Of a workbook, the widest sheet is read.
+    With no header, the columns are named "1", "2" and so on. Of a workbook, the largest sheet is read.
+    `table.attrs["notes"]` says which cells were emptied because they were not numbers.
     """
     options = options or ImportOptions()
     sheet = max(open_sheets(Path(path), options), key=lambda sheet: len(sheet.sample) * len(sheet.header))
     as_text = {find_column(sheet, name) for name in text_columns}
     rows = Rows([sheet], Layout("", {"attribute": list(range(len(sheet.header)))}), options, progress)
     skipped = rows.skipped()
-    columns = {}
-    for column, name in enumerate(sheet.header):
-        text = rows.text(column)
-        values = (
-            categorical(text, clean_id)
-            if column in as_text
-            else numbers_or_text(text, name, options.decimal, sheet.decimal)
-        )
-        columns[name] = values if isinstance(values, np.ndarray) else pd.Series(values).astype("str")
-    return pd.DataFrame(columns)[rows.kept()].reset_index(drop=True), skipped[["line", "reason"]]
+    columns = {
+        name: pd.Series(rows.labels("", clean_id, column)).astype("str")
+        if column in as_text
+        else rows.numbers_or_text(column)
+        for column, name in enumerate(sheet.header)
+    }
+    table = pd.DataFrame(columns)[rows.kept()].reset_index(drop=True)
+    table.attrs["notes"] = rows.notes
+    return table, skipped[["line", "reason"]]

@@ -1,13 +1,15 @@
 """Opening a file of any supported format as sheets."""
 
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, time, timedelta
-from functools import partial
+from functools import partial, reduce
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -56,25 +58,63 @@ def _grid_sheet(
     return Sheet(path, tab, header, header_row, sample, pieces, ".")
 
 
-def _open_workbook(path: Path, options: ImportOptions) -> list[Sheet]:
+def _check_zipped(path: Path) -> bool:
+    """Refuse a workbook that is too large. Returns whether its merged cells can be found, and cheaply."""
+    with zipfile.ZipFile(path) as archive:
+        unpacked = sum(member.file_size for member in archive.infolist())
+        limits.check_bytes(unpacked, limits.WORKBOOK_BYTES, path.name)
+        for name in (name for name in archive.namelist() if name.startswith("xl/worksheets/")):
+            with archive.open(name) as member:
+                corner = re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"', member.read(4000))
+            # Every cell up to the last one in use takes memory.
+            if (
+                corner
+                and reduce(lambda count, letter: count * 26 + letter - 64, corner[1], 0) * int(corner[2])
+                > limits.WORKBOOK_CELLS
+            ):
+                raise InputError(
+                    f"{path.name} spans more than the limit of {limits.WORKBOOK_CELLS:,} cells. Save it as CSV."
+                )
+        return "content.xml" not in archive.namelist() and unpacked < 20 << 20
+
+
+def _unmerged(grid: Any, merged: list) -> Iterator[list]:
+    """A sheet's rows, with a cell that spans several rows, such as a class, given to each of them."""
+    above: dict[int, list[int]] = {}
+    for (top, column), (bottom, _) in merged:
+        for row in range(top + 1, min(bottom, grid.total_height) + 1):
+            above.setdefault(row, []).append(column - grid.start[1])
+    previous: list = []
+    for row, cells in enumerate(grid.iter_rows()):
+        for column in above.get(row, ()):
+            if 0 <= column < min(len(cells), len(previous)):
+                cells[column] = previous[column]
+        yield (previous := cells)
+
+
+def _open_workbook(path: Path, zipped: bool, options: ImportOptions) -> list[Sheet]:
     import python_calamine as calamine
 
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-        limits.check_bytes(unpacked, limits.WORKBOOK_BYTES, path.name)
     try:
+        merges = _check_zipped(path) if zipped else True
         with path.open("rb") as file, calamine.CalamineWorkbook.from_filelike(file) as book:
             visible = [
                 tab.name for tab in book.sheets_metadata if tab.visible == calamine.SheetVisibleEnum.Visible
             ]
             if options.sheet and options.sheet not in book.sheet_names:
                 raise InputError(f"{path.name} has no sheet {options.sheet!r}, only {', '.join(visible)}.")
-            grids = [book.get_sheet_by_name(name) for name in ([options.sheet] if options.sheet else visible)]
+            names = [options.sheet] if options.sheet else visible
+            grids = [book.get_sheet_by_name(name, load_merged_cells=merges) for name in names]
     except calamine.PasswordError:
         raise InputError(f"{path.name} has a password. Save a copy without one.") from None
-    except calamine.CalamineError:
-        raise InputError(f"{path.name} is damaged, or is not a workbook.") from None
+    except BaseException as error:
+        # On some damage the reader panics, and that is no ordinary exception.
+        if (
+            isinstance(error, calamine.CalamineError | RuntimeError)
+            or type(error).__name__ == "PanicException"
+        ):
+            raise InputError(f"{path.name} is damaged, or is not a workbook.") from None
+        raise
     grids = [grid for grid in grids if grid.height]
     if not grids:
         raise InputError(f"{path.name} is empty.")
@@ -82,7 +122,7 @@ def _open_workbook(path: Path, options: ImportOptions) -> list[Sheet]:
         _grid_sheet(
             path,
             grid.name if len(grids) > 1 else "",
-            grid.iter_rows,
+            partial(_unmerged, grid, grid.merged_cell_ranges if merges else []),
             grid.total_height + 1,
             options.header_row,
         )
@@ -141,7 +181,7 @@ def open_sheets(path: Path, options: ImportOptions) -> list[Sheet]:
         with path.open("rb") as file:
             start = file.read(1024)
         if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            return _open_workbook(path, options)
+            return _open_workbook(path, start.startswith(b"PK"), options)
         if start.startswith(b"PAR1"):
             return [_open_parquet(path)]
         if b"<gpx" in start or path.suffix.lower() == ".gpx":

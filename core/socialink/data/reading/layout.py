@@ -10,6 +10,7 @@ from socialink.errors import InputError
 
 # A column's position from 0, FILE_NAME, FOLDER_NAME, or CONSTANT and a value.
 Origin = int | str
+Roles = dict[str, list[Origin]]
 _GENERIC = (
     "wi-?fi|locations?|gps|logs?|tracks?|data|export|positions?|dinn?ing|check-?ins?|swipes?|cards?|"
     "records?|sightings?|child|student|user|tag|file|table|sheet|book|part|week|day|month|term|copy"
@@ -23,7 +24,7 @@ _NOT_AN_ID = re.compile(
 class Layout:
     # Empty when the kind cannot be told.
     kind: str = ""
-    roles: dict[str, list[Origin]] = field(default_factory=dict)
+    roles: Roles = field(default_factory=dict)
     # A format that the layout implies, as in `ImportOptions`.
     time_format: str = ""
 

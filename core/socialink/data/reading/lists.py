@@ -15,7 +15,7 @@ from socialink.data.reading.values import (
     clean_id,
     clean_place,
     is_rounded,
-    numbers_or_text,
+    mostly,
     parse_flag,
     same_spellings,
 )
@@ -79,12 +79,19 @@ def _students(rows: Rows) -> Source:
     for role in "class", "dormitory", "gender":
         if role in rows:
             frame[role] = _one_spelling(rows.labels(role, clean_id))
+    aliases = _aliases(rows, student)
+    ids = {*student.tolist(), *([] if aliases is None else aliases["alias"].tolist())}
     for origin in rows.layout.roles.get("attribute", ()):
         name = rows.name(origin) or "attribute"
         name = f"{name} (2)" if name in ("student", "class", "dormitory", "gender", "term") else name
-        values = numbers_or_text(rows.text(origin), name, rows.options.decimal, rows.sheets[0].decimal)
-        frame[name] = _text(values) if isinstance(values, pd.Categorical) else values
-    aliases = _aliases(rows, student)
+        # Short ids cannot be told from marks and ranks.
+        if mostly(
+            lambda value: len(value) > 3 and value in ids,
+            rows.labels("", clean_id, origin).categories[:500].tolist(),
+        ):
+            rows.notes.append(f"The column {name} was left out, because it holds students' ids.")
+        else:
+            frame[name] = rows.numbers_or_text(origin)
     if "term" not in rows:
         return _listed(rows, frame[rows.kept()], ["student"], aliases)
     frame["term"] = _text(rows.labels("term", clean_id)).fillna("")

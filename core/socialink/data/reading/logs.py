@@ -10,16 +10,17 @@ import pandas as pd
 
 from socialink.data.reading.fixes import jumps
 from socialink.data.reading.options import FILE_NAME
-from socialink.data.reading.proposal import WIFI_SCAN
 from socialink.data.reading.repeats import repeated_rows
 from socialink.data.reading.rows import TIME_ROLES, Rows
 from socialink.data.reading.source import Source
 from socialink.data.reading.times import Times, lost_times, parse_times
 from socialink.data.reading.values import (
+    WIFI_SCAN,
     clean_device,
     clean_id,
     clean_place,
     from_names,
+    is_address,
     parse_durations,
     relabelled,
     same_spellings,
@@ -52,7 +53,37 @@ def _checkins(rows: Rows, start: Times) -> Columns:
         if (lost := lost_times(start.written if kept.all() else start.written[kept])).any():
             timed = timed.copy()
             timed[kept] = ~lost
-    return columns if timed.all() else {**columns, "timed": timed}
+    return columns if (timed | ~rows.kept()).all() else {**columns, "timed": timed}
+
+
+def _logins(rows: Rows, device: pd.Categorical | None) -> pd.Categorical:
+    """One spelling for each login, whatever its case or realm. A device with only one login is that student's."""
+    student = pd.Series(rows.ids("student", required=False))
+    if re.search("(?i)user|login", rows.name(rows.origin("student"))):
+        names = {name.casefold() for name in student.cat.categories.tolist()}
+
+        def bare(name: str) -> str:
+            plain = name.partition("@")[0].rpartition("\\")[2]
+            return plain if plain.casefold() in names else name
+
+        student = pd.Series(relabelled(student, bare))
+        spelling = same_spellings([student])
+        student = pd.Series(relabelled(student, lambda name: spelling.get(name, name)))
+    # Some networks log a device in under its own address.
+    logins = relabelled(student, lambda name: "" if _NOBODY.fullmatch(name) or is_address(name) else name)
+    if device is None or not (unnamed := logins.codes < 0).any():
+        return logins
+    seen = (
+        pd.Series(logins.codes[~unnamed])
+        .groupby(device.codes[~unnamed])
+        .agg(["min", "max"])
+        .drop(-1, errors="ignore")
+    )
+    owners = np.full(len(device.categories) + 1, -1, logins.codes.dtype)
+    owners[seen.index] = seen["min"].where(seen["min"] == seen["max"], -1)
+    return pd.Categorical.from_codes(
+        np.where(unnamed, owners[device.codes], logins.codes), dtype=logins.dtype
+    )
 
 
 def _wifi(rows: Rows, start: Times) -> Columns:
@@ -67,16 +98,7 @@ def _wifi(rows: Rows, start: Times) -> Columns:
     if "device" in rows:
         columns["device"] = rows.labels("device", clean_device)
     if "student" in rows:
-        student = pd.Series(rows.ids("student", required=False))
-        # A login is the same in any case.
-        spelling = (
-            same_spellings([student])
-            if re.search("(?i)user|login", rows.name(rows.origin("student")))
-            else {}
-        )
-        columns["student"] = relabelled(
-            student, lambda name: "" if _NOBODY.fullmatch(name) else spelling.get(name, name)
-        )
+        columns["student"] = _logins(rows, columns.get("device"))
     nobody = np.logical_and.reduce(
         [columns[role].codes < 0 for role in ("student", "device") if role in rows]
     )
@@ -131,10 +153,13 @@ def _duration(rows: Rows, start: Times, end: Times | None) -> np.ndarray:
     seconds = np.full(len(start.written), np.nan)
     if end:
         seconds = end.instants() - start.instants()
-        seconds[~(seconds >= 0) | ~end.timed] = np.nan
+        # Wi-Fi cleaning removes and counts the records that end before they start.
+        seconds[~end.timed | ((seconds < 0) & (rows.layout.kind != "wifi"))] = np.nan
     if "duration" in rows:
         text = rows.text(rows.origin("duration"))
         stated = parse_durations(text.values, rows.name(rows.origin("duration")), rows.options.decimal)
+        # A session that is still open has no end, and a length of 0.
+        stated[(stated == 0) & (end is not None)] = np.nan
         seconds = np.where(np.isnan(seconds), stated[text.codes], seconds)
     return seconds
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ import pyarrow as pa
 
 from socialink.data.reading.layout import Layout, Origin, find_column, fixed_value
 from socialink.data.reading.options import ImportOptions
-from socialink.data.reading.scan import TOO_MANY_CELLS, Text, fingerprint, scan
+from socialink.data.reading.scan import FOOTER, TOO_MANY_CELLS, Text, fingerprint, scan
 from socialink.data.reading.sheet import Block, Sheet
 from socialink.data.reading.times import split_times
 from socialink.data.reading.values import (
@@ -20,9 +21,11 @@ from socialink.data.reading.values import (
     parse_numbers,
     unreadable,
 )
+from socialink.data.reading.vocabulary import TOTAL
 from socialink.errors import InputError
 from socialink.progress import Progress
 
+_ERROR_CELL = re.compile(r"#(N/A|N/B|[A-Z/0]+[!?])")
 TIME_ROLES = ("time", "date", "end")
 
 
@@ -57,6 +60,7 @@ class Rows:
             else []
         )
         self.scan = scan(sheets, self._extract, progress)
+        self.notes: list[str] = []
         self._texts: dict[int, Text] = {}
         self.others = (
             self.scan.numbers("others") if self._unused else np.broadcast_to(np.uint64(0), len(self.scan))
@@ -82,12 +86,20 @@ class Rows:
                     else pa.repeat(fixed_value(origin, role, sheet), len(block.lines))
                 )
                 stated = self.options.time_format if role == "date" or "date" not in self.layout.roles else ""
-                columns |= {f"{role}.{part}": values for part, values in split_times(cells, stated).items()}
+                columns |= {
+                    f"{role}.{part}": values
+                    for part, values in split_times(
+                        cells, stated, partial(self._parse_numbers, self.name(origin))
+                    ).items()
+                }
         if self._unused:
             columns["others"] = fingerprint(
                 [block.columns[column] for column in self._unused], len(block.lines)
             )
         return columns
+
+    def _parse_numbers(self, column: str, values: pa.Array) -> np.ndarray:
+        return parse_numbers(values, column, self.options.decimal, self.sheets[0].decimal)
 
     def __contains__(self, role: str) -> bool:
         return role in self.layout.roles
@@ -115,6 +127,8 @@ class Rows:
         ids = self.labels(role, clean_id, origin)
         if required:
             self.skip(ids.codes < 0, "No student")
+        self.skip_names(ids, TOTAL.fullmatch, FOOTER, fault=False)
+        self.skip_names(ids, _ERROR_CELL.fullmatch, "A spreadsheet's error in place of the id")
         self.skip_names(ids, is_rounded, "A spreadsheet has rounded the id; export it again as text")
         self.skip_names(ids, lambda name: "\ufffd" in name, "The id is not readable text")
         return ids
@@ -123,10 +137,30 @@ class Rows:
         """With a `reason`, a row whose cell holds something other than a number is skipped."""
         origin = self.origin(role)
         text = self.text(origin)
-        numbers = parse_numbers(text.values, self.name(origin), self.options.decimal, self.sheets[0].decimal)
-        if reason:
-            self.skip(unreadable(text.values, numbers)[text.codes], reason)
+        numbers = self._parse_numbers(self.name(origin), text.values)
+        if (failed := unreadable(text.values, numbers)).any():
+            if reason:
+                self.skip(failed[text.codes], reason)
+            else:
+                self._note_emptied(self.name(origin), failed[text.codes])
         return numbers[text.codes]
+
+    def numbers_or_text(self, origin: Origin) -> np.ndarray | pd.Series:
+        """Numbers if nearly every filled cell is one, else text."""
+        text = self.text(origin)
+        numbers = self._parse_numbers(self.name(origin), text.values)
+        failed = unreadable(text.values, numbers)[text.codes] & self.kept()
+        readable = np.isfinite(numbers)[text.codes].sum()
+        if failed.sum() > max(0.05 * readable, readable >= 5):
+            return pd.Series(categorical(text, clean_name)).astype("str")
+        self._note_emptied(self.name(origin), failed)
+        return numbers[text.codes]
+
+    def _note_emptied(self, column: str, rows: np.ndarray) -> None:
+        if len(lines := self.scan.line[rows & self.kept()]):
+            self.notes.append(
+                f"Cells of {column} that are not numbers count as empty: {len(lines):,}, the first on line {lines[0]}."
+            )
 
     def skip(self, rows: np.ndarray, reason: str, fault: bool = True) -> None:
         """Leave out `rows`. A `fault` counts towards refusing the file as unreadable."""

@@ -1,5 +1,6 @@
 """One pass over sheets, on all cores, that keeps only the wanted columns and codes their text."""
 
+import re
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -12,11 +13,12 @@ import pyarrow.compute as pc
 
 from socialink.data.reading import limits
 from socialink.data.reading.formats import reading
-from socialink.data.reading.sheet import Block, Sheet
-from socialink.data.reading.vocabulary import FOOTER
+from socialink.data.reading.sheet import MOMENT, Block, Sheet
+from socialink.data.reading.vocabulary import TOTAL
 from socialink.progress import Progress, core_count
 
 MIX = np.uint64(0x9E3779B97F4A7C15)
+FOOTER = "A total or a footer"
 TOO_MANY_CELLS = "More cells than the header"
 Extract = Callable[[Block, Sheet], Mapping[str, pa.Array | np.ndarray]]
 
@@ -108,9 +110,12 @@ def _non_data(block: Block, header: Sequence[str]) -> dict[int, str]:
             found[at] = "Repeats the header"
     for at in range(max(len(block.lines) - 8, 0), len(block.lines)):
         cells = [text for column in block.columns[:30] if (text := column[at].as_py().strip())]
-        lone_remark = len(cells) == 1 and len(header) > 1 and (cells[0].count(" ") > 1 or cells[0][0] == "#")
-        if cells and (FOOTER.match(cells[0]) or lone_remark):
-            found[at] = "A total or a footer"
+        sparse = 2 * len(cells) <= len(header) and not any(map(MOMENT.fullmatch, cells))
+        remark = (
+            len(cells) == 1 and len(header) > 1 and re.match(r"[#`=*-]|\S+ \S+ \S+ |.*(: |\d \w)", cells[0])
+        )
+        if cells and (remark or TOTAL.fullmatch(cells[0]) or (sparse and TOTAL.match(cells[0]))):
+            found[at] = FOOTER
     return found
 
 

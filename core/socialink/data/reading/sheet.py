@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from socialink.data.reading import limits
-from socialink.data.reading.vocabulary import FOOTER, header_roles
+from socialink.data.reading.vocabulary import TOTAL, header_roles
 from socialink.errors import InputError
 
 SAMPLE_ROWS = 200
@@ -95,25 +95,35 @@ def _reach(cells: Sequence[str]) -> int:
     return max((position + 1 for position, cell in enumerate(cells) if cell.strip()), default=0)
 
 
+def _shape(cell: str) -> str:
+    return re.sub(r"\d+", "0", cell.strip())
+
+
 def _heads(first: Sequence[str], below: Sequence[Row]) -> bool:
     """Whether a row with no known header in it names the rows below."""
-    evidence = []
+    evidence, recurring = [], 0
     for position, cell in enumerate(map(str.strip, first[:40])):
         column = [row[position].strip() for _, row in below if position < len(row) and row[position].strip()]
+        recurring += cell in column
         if cell and column and sum(map(_is_value, column)) > len(column) / 2:
             evidence.append(not _is_value(cell))
+    if recurring >= max(_filled(first[:40]) / 2, 2):
+        return False
     if evidence:
         return sum(evidence) >= len(evidence) / 3 and not any(MOMENT.fullmatch(cell) for cell in first)
-    shapes = {re.sub(r"\d+", "0", cell.strip()) for _, row in below for cell in row}
-    return not any(_is_value(cell) or re.sub(r"\d+", "0", cell.strip()) in shapes for cell in first if cell)
+    shapes = {_shape(cell) for _, row in below for cell in row}
+    return not any(_is_value(cell) or _shape(cell) in shapes for cell in first if cell)
 
 
 def _find_header(rows: Sequence[Row]) -> tuple[int, bool]:
     """The position of the table's first row, below any titles, and whether it is a header."""
-    typical = commonest(_filled(cells) for _, cells in rows[len(rows) // 2 :] if not FOOTER.match(cells[0]))
+    typical = commonest(_filled(cells) for _, cells in rows[len(rows) // 2 :] if not TOTAL.match(cells[0]))
     wide = [at for at, (_, cells) in enumerate(rows) if _filled(cells) >= max(min(typical, 2), typical * 0.6)]
     best = max(wide[:12], key=lambda at: (header_score(rows[at][1]), _filled(rows[at][1])))
-    if header_score(rows[best][1]) >= 2:
+    names = [cell for cell in rows[best][1] if cell]
+    elsewhere = {cell for _, cells in rows if cells != rows[best][1] for cell in cells[:40]}
+    # Ids such as A and B are also known headers.
+    if header_score(names) >= 2 and not set(names) <= elsewhere:
         return best, True
     full = next((at for at in wide[:12] if _filled(rows[at][1]) >= typical), wide[0])
     for at in wide[: wide.index(full) + 1][::-1]:
@@ -121,7 +131,13 @@ def _find_header(rows: Sequence[Row]) -> tuple[int, bool]:
         known = any("student" in header_roles(cell) for cell in cells[:40])
         if known or _heads(cells, rows[full + 1 :]):
             return at, True
-    return wide[0], False
+    # A short first row that starts like the others is data, not a title.
+    like_data = (
+        at
+        for at, (_, cells) in enumerate(rows)
+        if _filled(cells) > 1 and _shape(cells[0]) == _shape(rows[wide[0]][1][0])
+    )
+    return min(next(like_data, wide[0]), wide[0]), False
 
 
 def split_header(

@@ -1,5 +1,6 @@
 """Reading a column of times. Text is cut at its first colon, since each half has few distinct values."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,6 +28,7 @@ _OTHER_CLOCKS = (
     (r"(\d)[hu时点：](\d\d?)[分：]?(\d\d?)秒?$", r"\1:\2:\3"),
     (r"(\d)[hu时点：](\d\d?)分?$", r"\1:\2"),
 )
+_NUMERIC = r"^-?(\d+([.,]\d+)?([eE]\+?\d+)?|\d{1,3}([,. ]\d{3})+([.,]\d+)?)$"
 _EXCEL_1970 = 25_569
 _LATEST = day_number(2100, 1, 1) * DAY
 
@@ -105,7 +107,9 @@ def _split_clocks(halves: pa.ListArray) -> dict[str, np.ndarray | pa.Array]:
 _NO_OFFSET, _NUMBER = 30_000, 30_001
 
 
-def split_times(cells: pa.Array, time_format: str = "") -> dict[str, np.ndarray | pa.Array]:
+def split_times(
+    cells: pa.Array, time_format: str, numbers: Callable[[pa.Array], np.ndarray]
+) -> dict[str, np.ndarray | pa.Array]:
     """The first, per-block step. `value` is a plain number, or the seconds into the day of `date`."""
     cells = pc.ascii_trim(cells, " \t'\"=")
     if "%" in time_format:
@@ -116,9 +120,8 @@ def split_times(cells: pa.Array, time_format: str = "") -> dict[str, np.ndarray 
     try:
         value = cells.cast(pa.float64()).to_numpy().copy()
     except pa.ArrowInvalid:
-        value = _floats(
-            pc.if_else(pc.match_substring_regex(cells, r"^-?\d+([.,]\d+)?([eE]\+?\d+)?$"), cells, "")
-        ).copy()
+        cells = cells if pc.all(pc.string_is_ascii(cells)).as_py() else pc.utf8_normalize(cells, "NFKC")
+        value = numbers(pc.if_else(pc.match_substring_regex(cells, _NUMERIC), cells, ""))
     is_number = np.isfinite(value)
     value[~is_number] = np.nan
     offset = np.where(is_number, _NUMBER, _NO_OFFSET).astype(np.int16)
@@ -204,10 +207,10 @@ class _Parts:
 
 
 def _text_days(date: Text, order: str) -> np.ndarray:
-    texts = [text.strip() for text in date.values.to_pylist()]
-    days = parse_dates(texts, np.bincount(date.codes, minlength=len(texts)), order)
+    texts = pc.utf8_trim_whitespace(date.values)
+    days = parse_dates(texts.to_pylist(), np.bincount(date.codes, minlength=len(texts)), order)
     # A date that cannot be read is infinite, which tells it from no date at all.
-    days[np.isnan(days) & np.array([any(map(str.isdigit, text)) for text in texts], bool)] = np.inf
+    days[np.isnan(days) & truth(pc.match_substring_regex(texts, r"\d"))] = np.inf
     return days[date.codes]
 
 
@@ -230,7 +233,8 @@ def _parts(table: Scan, role: str, options: ImportOptions, sensor: bool, beside_
         codes, distinct = pd.factorize(numbers // scale)
         texts = [f"{number:.0f}" for number in distinct]
         day = _text_days(
-            Text(codes, pa.array(["0" * (len(text) % 2) + text for text in texts])), options.date_order
+            Text(codes, pa.array(["0" * (len(text) % 2) + text for text in texts], pa.string())),
+            options.date_order,
         )
         seconds = seconds if scale == 1 else _digit_clock(numbers % scale * (1e6 / scale))
     elif beside_date and not meaning.startswith("unix"):

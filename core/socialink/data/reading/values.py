@@ -15,8 +15,10 @@ from socialink.data.reading.scan import Text
 
 PLAIN_NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 NO_VALUE = {"", "*", "-", "--", "–", "—", "?", ".", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
-_PAIR = "[0-9a-fA-F]{2}"
-_ADDRESS = re.compile(rf"({_PAIR}(?:[-:.]?{_PAIR}){{5}})(?::.*)?")
+WIFI_SCAN = re.compile(r"(in|near)\[(.*)\]")
+_WIDE_CHARACTERS = re.compile("[０-９Ａ-Ｚａ-ｚ]")
+_BYTE = "[0-9a-fA-F]{2}"
+_ADDRESS = re.compile(rf"({_BYTE}(?:[-:.]?{_BYTE}){{5}})(?::.*)?")
 _SCIENTIFIC = re.compile(r"\d(?:[.,](\d+))?[eE]\+(\d\d)")
 _UNIT_SECONDS = {
     "d": 86_400,
@@ -31,6 +33,15 @@ _UNIT_SECONDS = {
 }
 _YES = {"yes", "y", "true", "t", "x", "ja", "j", "waar", "是", "friend", "friends", "vriend", "朋友"}
 NOT_FRIENDS = {"no", "n", "false", "f", "nee", "onwaar", "否", "none", "stranger", "strangers", "陌生人"}
+
+
+def mostly(test: Callable[[str], object], values: list[str]) -> bool:
+    values = [value for value in values if value.lower() not in NO_VALUE]
+    return bool(values) and sum(bool(test(value)) for value in values) >= 0.8 * len(values)
+
+
+def are_flags(values: list[str]) -> bool:
+    return mostly(lambda value: value in ("0", "1") or value.lower() in _YES | NOT_FRIENDS, values)
 
 
 def truth(mask: pa.Array) -> np.ndarray:
@@ -72,7 +83,8 @@ def same_spellings(columns: Sequence[pd.Series]) -> dict[str, str]:
 def clean_name(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFC", re.sub("[\u200b\u200e\u200f\u2060\ufeff\u00ad]", "", text))
-    text = " ".join(text.replace("\0", "").split())
+        text = _WIDE_CHARACTERS.sub(lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
+    text = " ".join(text.split())
     # How spreadsheets are told that a cell is text.
     if text.startswith('="') and text.endswith('"'):
         return text[2:-1]
@@ -86,13 +98,15 @@ def is_rounded(name: str) -> bool:
 
 
 def clean_id(text: str) -> str:
-    """Ids stay text, but a whole number that a program wrote as 7.0 or 7.000e+00 is 7."""
+    """Ids stay text, but a whole number that a program wrote as 7000.0, 7,000 or 7.000e+03 is 7000."""
     name = clean_name(text)
     if name.isalnum():
         return name
     if (match := _SCIENTIFIC.fullmatch(name)) and not is_rounded(name):
         digits = name[0] + (match[1] or "")
         return name if digits[int(match[2]) + 1 :].strip("0") else digits[: int(match[2]) + 1]
+    if re.fullmatch(r"[1-9]\d{0,2}([, ]\d{3})+", name):
+        return re.sub("[, ]", "", name)
     return re.sub(r"^(\d+)[.,]00?$", r"\1", name)
 
 
@@ -104,7 +118,7 @@ def clean_device(text: str) -> str:
     """One spelling for a hardware address, without the network name that RADIUS adds."""
     name = clean_name(text)
     if match := _ADDRESS.fullmatch(name):
-        return ":".join(re.findall(_PAIR, match[1])).lower()
+        return ":".join(re.findall(_BYTE, match[1])).lower()
     return "" if name.lower() in NO_VALUE else name
 
 
@@ -145,7 +159,7 @@ def parse_numbers(values: pa.Array, name: str, decimal: str = "", default: str =
         except pa.ArrowInvalid:
             pass
     values = pc.replace_substring_regex(
-        values, r"[\s\p{Z}\p{Sc}'’元°%]|^(EUR|USD|RMB|CNY)|(EUR|USD|RMB|CNY)$", ""
+        pc.utf8_normalize(values, "NFKC"), r"[\s\p{Z}\p{Sc}'’元°%]|^(EUR|USD|RMB|CNY)|(EUR|USD|RMB|CNY)$", ""
     )
     values = pc.replace_substring_regex(values, r"^−(.*)|^\((.*)\)$|^(.+)-$", r"-\1\2\3")
     mark = decimal or _decimal_mark(values, default, name)
@@ -164,15 +178,6 @@ def unreadable(values: pa.Array, numbers: np.ndarray) -> np.ndarray:
     words = pc.utf8_lower(pc.utf8_trim_whitespace(values.filter(failed)))
     failed[failed] = ~truth(pc.is_in(words, pa.array(sorted(NO_VALUE))))
     return failed
-
-
-def numbers_or_text(text: Text, name: str, decimal: str, default: str) -> np.ndarray | pd.Categorical:
-    """Numbers if nearly every filled cell is one, else text."""
-    numbers = parse_numbers(text.values, name, decimal, default)
-    failed = unreadable(text.values, numbers)[text.codes].sum()
-    if failed <= 0.05 * np.isfinite(numbers)[text.codes].sum():
-        return numbers[text.codes]
-    return categorical(text, clean_name)
 
 
 def _spelled_duration(text: str) -> float:

@@ -124,7 +124,7 @@ _HEADERS = {
     "counter": r"index 序号 row(no|number)? unnamed\d* nr no",
 }
 _PATTERNS = {role: [re.compile(word) for word in words.split()] for role, words in _HEADERS.items()}
-FOOTER = re.compile(r"(?i)\s*((grand |sub)?totals?|totaal|sum|[合总小]计|共计?)\s*($|[:：\d(\s])")
+TOTAL = re.compile(r"(?i)\s*((grand |sub)?(totals?|totaal)\b|[合总小]计|共计)[\s:：]*")
 
 
 @lru_cache(maxsize=4096)

@@ -1,0 +1,221 @@
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QDialog, QLineEdit, QSpinBox
+
+from socialink.data.project.format import is_encrypted
+from socialink.data.project.storage import open_project
+from socialink.data.scope import Scope
+from socialink.ties.parameters import TieParameters
+from socialink_gui.actions import Edit
+from socialink_gui.project.dialogs import select
+from socialink_gui.shell import exports
+from tests.driving import closed, opened_window, settle
+
+
+@pytest.fixture(autouse=True)
+def no_pages(monkeypatch):
+    """These tests are about the dialogs, so no analysis needs to run behind them."""
+    monkeypatch.setattr("socialink_gui.shell.page_view.PageView.refresh", lambda *_: None)
+
+
+def dialogs(window):
+    settle(window)
+    return [dialog for dialog in window.findChildren(QDialog) if dialog.isVisible()]
+
+
+def press(window, text):
+    dialog = dialogs(window)[-1]
+    (button,) = (
+        each
+        for each in dialog.findChildren(QAbstractButton)
+        if each.text().rstrip(".") == text and each.isVisible()
+    )
+    assert button.isEnabled()
+    button.click()
+    settle(window)
+
+
+def pick(window, box, key):
+    select(box, key)
+    box.activated.emit(box.currentIndex())
+    settle(window)
+
+
+def offer(window, *paths):
+    window.projects.open_paths(list(paths))
+    return dialogs(window)[-1]
+
+
+def import_all(window, *paths):
+    offer(window, *paths)
+    press(window, "Import")
+    press(window, "Done")
+
+
+def save(window, path, monkeypatch, passphrase=""):
+    monkeypatch.setattr(exports, "ask_path", lambda *_: path)
+    window.projects.save()
+    for field in dialogs(window)[-1].findChildren(QLineEdit):
+        field.setText(passphrase)
+    press(window, "Protect and save" if passphrase else "Save without a passphrase")
+
+
+@pytest.mark.parametrize(
+    ("folder", "sizes"),
+    [
+        ("highschool2013", {"contacts": 188_508, "students": 329, "survey": 668}),
+        ("primaryschool", {"contacts": 125_773, "students": 242}),
+        ("schoolyard/example", {"contacts": 7, "positions": 11}),
+        ("schoolyard/break", {"contacts": 1074}),
+        ("gowalla-nyc", {"checkins": 138_552, "survey": 15_021}),
+        ("studentlife", {"checkins": 7482, "wifi": 1_391_666, "students": 30}),
+        ("teddy-2019", {"checkins": 43_156, "students": 4341}),
+        ("datacastle-rank/train", {"checkins": 76_570, "students": 538}),
+        ("datacastle-rank/test", {"checkins": 96_767, "students": 91}),
+        ("igotu", {"positions": 731}),
+        ("students03", {"positions": 21_846, "students": 234}),
+    ],
+)
+def test_real_data_opens_through_the_dialog(window, shared_data, folder, sizes):
+    dialog = offer(window, shared_data / folder)
+    if folder.startswith("datacastle"):
+        dialog.view.answers.findChild(QSpinBox).setValue(2013)
+        press(window, "Use this year")
+    press(window, "Import")
+    assert {kind: len(table) for kind, table in window.session.data.tables().items()} == sizes
+
+
+def test_the_dialog_asks_what_it_cannot_tell_and_a_profile_remembers(window, tmp_path):
+    path = tmp_path / "march.csv"
+    path.write_text("Wer;Datum;Tijd;Status\nA;03/04/2025;12:00;ok\nB;03/04/2025;12:01;no\n")
+    dialog = offer(window, path)
+    assert "Student" in dialog.view.question.text()
+    pick(window, dialog.view.roles[0], "student")
+    dialog.view.answers.findChild(QLineEdit).setText("Library")
+    press(window, "All rows are at this place")
+    assert not dialog.main_button.isEnabled()
+    press(window, "3 April 2025")
+    press(window, "More options")
+    pick(window, dialog.options.filter_column, "Status")
+    assert [dialog.view.result.item(0, column).text() for column in range(3)] == [
+        "A",
+        "03 April 2025, 12:00:00",
+        "Library",
+    ]
+    assert dialog.view.result.rowCount() == 1
+    dialog.profiles.name.setEditText("Gate")
+    press(window, "Save")
+    press(window, "Cancel")
+    assert window.session.data is None
+    import_all(window, path)
+    assert window.session.data.checkins.frame[["local", "place"]].values.tolist() == [[1743681600, "Library"]]
+    assert list(window.session.data.people()) != ["A"]
+
+
+def test_the_header_row_and_kind_can_be_changed(window, tmp_path):
+    (tmp_path / "pairs.csv").write_text("x,y\na,b\nb,c\n")
+    dialog = offer(window, tmp_path / "pairs.csv")
+    dialog.options.header_row.setValue(0)
+    settle(window)
+    pick(window, dialog.view.kind, "survey")
+    dialog.coded.setChecked(False)
+    press(window, "Import")
+    assert window.session.data.survey.frame.values.tolist() == [["x", "y"], ["a", "b"], ["b", "c"]]
+
+
+def test_a_bad_file_leaves_the_open_project_unchanged(window, school, tmp_path):
+    import_all(window, school)
+    data = window.session.data
+    (tmp_path / "empty.csv").touch()
+    assert offer(window, tmp_path / "empty.csv").text() == "empty.csv is empty."
+    assert window.session.data is data
+
+
+def test_the_summary_excludes_days_merges_places_and_removes_sources(window, school):
+    import_all(window, school / "cards_20190001.csv")
+    offer(window, school / "survey.csv")
+    press(window, "Import")
+    summary = dialogs(window)[-1]
+    assert set(window.session.data.tables()) == {"checkins", "survey"}
+    summary.removals[1].click()
+    summary.days.item(0).setCheckState(Qt.CheckState.Checked)
+    summary.places.directions.click()
+    press(window, "Done")
+    assert list(window.session.data.tables()) == ["checkins"]
+    assert window.session.data.checkins.frame["place"].tolist() == ["Gate", "Gate"]
+
+
+def test_saving_prompts_and_reopening(window, school, tmp_path, monkeypatch, quick_keys):
+    import_all(window, school)
+    path = tmp_path / "p.socialink"
+    assert not window.projects.may_close()
+    press(window, "Cancel")
+    save(window, path, monkeypatch, "a few words")
+    window.session.apply(Edit(Scope, {"school_class": "3B"}))
+    assert (window.projects.may_close(), window.projects.saved_path(), window.projects.recent()) == (
+        True,
+        path,
+        [path],
+    )
+    window.session.apply(Edit(TieParameters, {"gamma": 2}))
+    window.projects.close_project()
+    press(window, "Save")
+    assert window.session.data is None
+    offer(window, path).field.setText("wrong")
+    press(window, "Open")
+    dialogs(window)[-1].field.setText("a few words")
+    press(window, "Open")
+    assert window.session.settings.get(TieParameters).gamma == 2
+    assert not window.isWindowModified()
+
+
+def test_looking_up_and_erasing(window, school, tmp_path, monkeypatch):
+    import_all(window, school)
+    save(window, tmp_path / "p.socialink", monkeypatch)
+    code = open_project(tmp_path / "p.socialink").look_up("20190001")
+    for action in ["Show this student"], ["Erase this student", "Erase"]:
+        window.projects.look_up()
+        dialogs(window)[-1].field.setText("77770001")
+        for text in action:
+            press(window, text)
+        assert window.session.settings.get(Scope).student == ("" if "Erase" in action else code)
+    assert code not in open_project(tmp_path / "p.socialink").dataset().people()
+    assert not window.session.history.canUndo()
+
+
+def test_unsaved_work_is_recovered_and_stays_encrypted(
+    window, school, tmp_path, monkeypatch, quick_keys, user_folder
+):
+    import_all(window, school)
+    save(window, tmp_path / "p.socialink", monkeypatch, "a few words")
+    window.session.apply(Edit(TieParameters, {"gamma": 2}))
+    window.projects.document.write_recovery()
+    settle(window)
+    (file,) = user_folder.rglob("*.socialink")
+    assert is_encrypted(file)
+    second = opened_window()
+    try:
+        second.projects.start([])
+        assert not dialogs(second), "the first window is still running"
+        window.projects.document._recovery.release()
+        second.projects.start([])
+        press(second, "Recover")
+        dialogs(second)[-1].field.setText("a few words")
+        press(second, "Open")
+        assert second.session.settings.get(TieParameters).gamma == 2
+        second.projects.save()
+        settle(second)
+    finally:
+        closed(second)
+    assert open_project(tmp_path / "p.socialink", "a few words").settings.get(TieParameters).gamma == 2
+    assert not list(user_folder.rglob("*.socialink"))
+
+
+def test_real_files_are_not_added_to_a_sample(window, school):
+    import_all(window, school / "survey.csv")
+    window.session.open(replace(window.session.data, simulated=True))
+    window.session.apply(Edit(TieParameters, {"gamma": 2}))
+    import_all(window, school / "list.csv")
+    assert (list(window.session.data.tables()), window.session.data.simulated) == (["students"], False)
