@@ -1,0 +1,1 @@
+"""Ties as time together above chance, each with a q-value."""

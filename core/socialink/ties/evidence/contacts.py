@@ -1,0 +1,96 @@
+"""The evidence for each pair in a log of face-to-face contacts."""
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import betainc
+
+from socialink.data.tables import DAY, StudentList
+from socialink.progress import SILENT, Progress
+from socialink.ties.contacts import Spells
+from socialink.ties.evidence.encounters import INNER, REGULARS, Classes
+from socialink.ties.evidence.profiles import row_products, unit_rows
+from socialink.ties.evidence.verdicts import CLEAR, ranks_within
+from socialink.ties.shortlist import Pairs
+
+# Spells less than this many seconds apart are one occasion.
+OCCASION = 600
+# Chance itself differs from pair to pair, as a gamma distribution of this shape.
+_EVENNESS = 3.0
+
+
+def _both_ways(a: np.ndarray, b: np.ndarray, values: np.ndarray, students: int) -> csr_array:
+    return csr_array((np.r_[values, values], (np.r_[a, b], np.r_[b, a])), (students, students))
+
+
+def _strength(a: np.ndarray, b: np.ndarray, time: np.ndarray, students: int) -> np.ndarray:
+    """The pair's share of both students' time, lifted by how alike their other companions are."""
+    total = np.bincount(np.r_[a, b], np.r_[time, time], students)
+    share = time / np.sqrt(total[a] * total[b])
+    alike = row_products(unit_rows(_both_ways(a, b, share**1.5, students)), a, b)
+    return share * np.sqrt((alike + 0.1) / 1.1)
+
+
+def by_chance(a: np.ndarray, b: np.ndarray, count: np.ndarray, classes: Classes) -> np.ndarray:
+    """Each pair's expected `count`, from how active both are and whom else they mix with.
+
+    It is the higher of two levels: that between the two students' classes, and that of their regulars
+    beyond the closest few, which finds classes and sets that no list gives.
+    """
+    students = len(classes.code)
+    owner, counts = np.r_[a, b], np.r_[count, count]
+    total = np.bincount(owner, counts, students)
+    group = classes.code + 1
+    groups = group.max(initial=0) + 1
+    of_group = np.bincount(group, total, groups)
+    _, block = np.unique(
+        np.minimum(group[a], group[b]) * groups + np.maximum(group[a], group[b]), return_inverse=True
+    )
+    could = of_group[group[a]] * of_group[group[b]]
+    could = np.where(group[a] == group[b], (could - np.bincount(group, total**2)[group[a]]) / 2, could)
+    by_class = np.bincount(block, count)[block] * total[a] * total[b] / could
+
+    rank = ranks_within(owner, counts)
+    level = np.bincount(owner, counts * ((rank >= INNER // 2) & (rank < REGULARS - INNER)), students)
+    level /= REGULARS - INNER - INNER // 2
+    return np.maximum(by_class, np.sqrt(level[a] * level[b]))
+
+
+def _false_discovery_rates(p_value: np.ndarray, tests: float) -> np.ndarray:
+    """Benjamini and Hochberg's q-values, where the tests not listed have p = 1."""
+    order = np.argsort(p_value)
+    q_value = np.empty(len(order))
+    q_value[order] = np.minimum.accumulate((p_value[order] * tests / np.arange(1, len(order) + 1))[::-1])[
+        ::-1
+    ]
+    return np.minimum(q_value, 1)
+
+
+def weigh_contacts(spells: Spells, students: StudentList | None, progress: Progress = SILENT) -> Pairs:
+    """Every pair that was in contact, sorted by `a`, then `b`, with the columns of the evidence method."""
+    progress.report("Weighing contacts")
+    classes, everyone = Classes.of(spells.students, students), len(spells.students)
+    new_pair = (np.diff(spells.a, prepend=-1) != 0) | (np.diff(spells.b, prepend=-1) != 0)
+    pair, a, b = new_pair.cumsum() - 1, spells.a[new_pair], spells.b[new_pair]
+    meetings = np.bincount(pair)
+    pause = spells.start - np.roll(spells.start + spells.seconds, 1)
+    occasions = np.bincount(pair, new_pair | (pause >= OCCASION))
+    # A day counts by the root of its time together, so that one long sitting is less than a daily habit.
+    new_day = new_pair | (pause >= DAY / 3)
+    time = np.bincount(pair[new_day], np.sqrt(np.bincount(new_day.cumsum() - 1, spells.seconds)))
+
+    usual = by_chance(a, b, occasions, classes)
+    p_value = betainc(occasions, _EVENNESS, usual / (usual + _EVENNESS))
+    sizes = np.bincount(classes.code + 1, minlength=1)[1:]
+    in_class = (sizes * (sizes - 1) / 2).sum()
+    shared, q_value = classes.shared(a, b), np.ones(len(a))
+    for family, tests in ((shared, in_class), (~shared, everyone * (everyone - 1) / 2 - in_class)):
+        q_value[family] = _false_discovery_rates(p_value[family], tests)
+    return {
+        "a": a,
+        "b": b,
+        "strength": _strength(a, b, time, everyone),
+        "meetings": meetings,
+        "expected": by_chance(a, b, meetings.astype(float), classes),
+        "q_value": q_value,
+        "clear": q_value <= CLEAR,
+    }

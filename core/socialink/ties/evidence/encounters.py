@@ -1,0 +1,160 @@
+"""Each student's likeliest companions, and every time that they turned up within the wide window."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+from numba import njit
+
+from socialink.data.tables import StudentList
+
+# Ranks in a first, rough score. Up to INNER they may be friends. Those from there to REGULARS are too many
+# to be, and stand in for what a shared timetable does.
+INNER, REGULARS = 8, 24
+# Of a larger class, such as a whole year, this many on either side in the list stand in for the rest.
+_CLASS_REACH = 30
+_CLASSMATE_START = 1.0
+_LEAST_GAIN = np.float32(1e-3)
+_COST_PER_VISIT = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class Classes:
+    """Each student's class `code`, -1 if unknown, and their classmates `order[span[s, 0]:span[s, 1]]`."""
+
+    code: np.ndarray
+    order: np.ndarray
+    position: np.ndarray
+    span: np.ndarray
+
+    @classmethod
+    def of(cls, ids: pd.Index, students: StudentList | None) -> Self:
+        code = np.full(len(ids), -1)
+        if students is not None and "class" in students:
+            code = students.lookup("class", ids).cat.codes.to_numpy().astype(np.int64)
+        order = np.argsort(code, kind="stable")
+        position = np.argsort(order)
+        first = np.maximum(np.searchsorted(code[order], code), position - _CLASS_REACH)
+        last = np.minimum(np.searchsorted(code[order], code, "right"), position + _CLASS_REACH + 1)
+        return cls(code, order, position, np.c_[first, np.where(code < 0, first, last)])
+
+    def shared(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        return (self.code[a] == self.code[b]) & (self.code[a] >= 0)
+
+    def stands_in(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        return (self.span[a, 0] <= self.position[b]) & (self.position[b] < self.span[a, 1])
+
+
+class Encounters(NamedTuple):
+    """Pairs seen from `a`'s side, and their encounters `start[k]:start[k + 1]`, in the order of a's visits.
+
+    `rough` is b's rough score with a, and `bars` are a's scores at the ranks INNER, REGULARS and last
+    candidate. An encounter is a's visit number `turn`, counted through the batch, and b's visit `theirs`,
+    `lag` ticks apart. `without` is the rough score less this encounter, so that it cannot vouch for itself.
+    """
+
+    a: np.ndarray
+    b: np.ndarray
+    start: np.ndarray
+    rough: np.ndarray
+    bars: np.ndarray
+    turn: np.ndarray
+    theirs: np.ndarray
+    lag: np.ndarray
+    without: np.ndarray
+
+
+@njit(nogil=True, cache=True)
+def gather(
+    students: np.ndarray,
+    room: int,
+    candidates: int,
+    also: np.ndarray,
+    class_order: np.ndarray,
+    class_span: np.ndarray,
+    student: np.ndarray,
+    tick: np.ndarray,
+    by_student: np.ndarray,
+    student_start: np.ndarray,
+    low: np.ndarray,
+    high: np.ndarray,
+    near_low: np.ndarray,
+    near_high: np.ndarray,
+    surprise: np.ndarray,
+    log_tight: np.ndarray,
+) -> tuple:
+    """The `Encounters` of `students` with their best `candidates`, their classmates, and those in `also`."""
+    a, b, start = np.empty(room, np.int32), np.empty(room + 1, np.int32), np.empty(room + 1, np.int64)
+    rough, bars = np.empty(room, np.float32), np.empty((room, 3), np.float32)
+    turn, theirs, lag = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room, np.int64)
+    without = np.empty(room, np.float32)
+    found_turn, found = np.empty(room, np.uint32), np.empty(room, np.uint32)
+    met, cursor = np.empty(len(also) + 1, np.uint32), np.zeros(len(also), np.int32)
+    score, best = np.zeros(len(also), np.float32), np.empty(candidates + 1, np.float32)
+    wanted = also.copy()
+    pairs = encounters = turns = start[0] = 0
+    for me in students:
+        own = by_student[student_start[me] : student_start[me + 1]]
+        # Unsigned positions spare numba its check for negative ones, which doubles the speed of these loops.
+        others = np.uint64(0)
+        for visit in own:
+            now, odd = tick[visit], surprise[visit]
+            for other in range(np.uint64(near_low[visit]), np.uint64(near_high[visit])):
+                who = met[others] = np.uint32(student[other])
+                others += np.uint64(score[who] == 0)
+                gain = odd + surprise[other] + log_tight[np.uint64(abs(tick[other] - now))]
+                score[who] += max(gain, _LEAST_GAIN)
+        mates = class_order[class_span[me, 0] : class_span[me, 1]]
+        for mate in mates:
+            score[mate] += _CLASSMATE_START * (score[mate] > 0)
+            wanted[mate] = True
+        for rank in range(len(best)):
+            best[rank] = -np.inf
+        for who in met[:others]:
+            score[who] -= _COST_PER_VISIT * np.sqrt(len(own) * (student_start[who + 1] - student_start[who]))
+            rank = candidates
+            while who != me and rank > 0 and best[rank - 1] < score[who]:
+                best[rank] = best[rank - 1]
+                rank -= 1
+            best[rank] = score[who]
+        for who in met[:others]:
+            wanted[who] |= score[who] >= best[candidates - 1]
+        wanted[me] = False
+
+        count = 0
+        for each in range(len(own)):
+            for other in range(np.uint64(low[own[each]]), np.uint64(high[own[each]])):
+                if wanted[np.uint32(student[other])]:
+                    found_turn[count], found[count] = each, other
+                    count += 1
+        first_pair = pairs
+        for each in range(count):
+            partner = b[pairs] = student[found[each]]
+            pairs += cursor[partner] == 0
+            cursor[partner] += 1
+        for pair in range(first_pair, pairs):
+            a[pair], start[pair] = me, encounters
+            rough[pair] = score[b[pair]] if score[b[pair]] else -np.inf
+            bars[pair, 0], bars[pair, 1], bars[pair, 2] = best[INNER], best[REGULARS], best[candidates - 1]
+            encounters += cursor[b[pair]]
+            cursor[b[pair]] = start[pair]
+        start[pairs] = encounters
+        for each in range(count):
+            visit, seen = own[found_turn[each]], found[each]
+            partner, apart = student[seen], abs(tick[seen] - tick[visit])
+            slot = cursor[partner]
+            cursor[partner] += 1
+            turn[slot], theirs[slot], lag[slot] = turns + found_turn[each], seen, apart
+            without[slot] = score[partner] if score[partner] else -np.inf
+            if near_low[visit] <= seen < near_high[visit]:
+                without[slot] -= max(surprise[visit] + surprise[seen] + log_tight[apart], _LEAST_GAIN)
+        turns += len(own)
+        for partner in b[first_pair:pairs]:
+            cursor[partner] = 0
+        for who in met[:others]:
+            score[who], wanted[who] = 0, also[who]
+        for mate in mates:
+            wanted[mate] = also[mate]
+    by_pair = a[:pairs], b[:pairs], start[: pairs + 1], rough[:pairs], bars[:pairs]
+    return (*by_pair, turn[:encounters], theirs[:encounters], lag[:encounters], without[:encounters])

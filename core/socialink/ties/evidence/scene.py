@@ -1,0 +1,85 @@
+"""A log made ready for weighing: its visits, routines and classes, in batches of students."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from socialink.data.tables import StudentList
+from socialink.progress import Progress
+from socialink.ties.evidence.encounters import Classes, Encounters, gather
+from socialink.ties.evidence.lags import Lags
+from socialink.ties.evidence.profiles import Profiles
+from socialink.ties.evidence.routines import Routines, find_routines, visits_of
+from socialink.ties.sweep import Reach, batches, find_reach
+from socialink.ties.visits import Visits, find_cells
+
+_BATCH_VISITS_SEEN = 1_500_000
+# The model is fitted on evenly spaced students who make at least this many visits, and this share of all.
+_SAMPLE_VISITS, _SAMPLE_SHARE, _SAMPLE_STUDENTS = 50_000, 0.015, 60
+_CANDIDATES_EACH, _CANDIDATES_IN_ALL = 32, 30_000
+_USUAL_COMPANY = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """The encounters of some students. `own` lists their visits, so `own[encounters.turn]` is a's visit."""
+
+    encounters: Encounters
+    own: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    visits: Visits
+    classes: Classes
+    first_guess: Lags
+    routines: Routines
+    profiles: Profiles
+    wide: Reach
+    # Per visit: its time in ticks, and half the log-odds that a neighbour at an ordinary lag is company.
+    tick: np.ndarray
+    surprise: np.ndarray
+    # Per student: their visits, and the visits that those have within the wide window.
+    sizes: np.ndarray
+    seen: np.ndarray
+    sample: np.ndarray
+
+    @classmethod
+    def of(cls, visits: Visits, students: StudentList | None, progress: Progress) -> Self:
+        lags = Lags.first_guess(visits)
+        wide = find_reach(visits, lags.wide * lags.step, progress)
+        batches(visits, wide)  # Refuses a log past the limits.
+        seen = np.bincount(visits.student, wide.high - wide.low, len(visits.students)).astype(np.int64)
+        sizes = np.diff(visits.student_start)
+        present = np.flatnonzero(sizes)
+        spacing = min(len(visits) / _SAMPLE_VISITS, 1 / _SAMPLE_SHARE, len(present) / _SAMPLE_STUDENTS)
+        sample = present[:: max(int(spacing), 1)]
+        hours = progress.reuse(find_cells, visits, 60.0)
+        routines = find_routines(visits, wide, hours, lags, sample, progress)
+        surprise = np.log(_USUAL_COMPANY / (routines.chance * np.maximum(routines.rush, 1))) / 2
+        tick = visits.time if lags.step == 1 else visits.time // lags.step
+        profiles = Profiles.of(visits, hours, routines.days, progress)
+        classes = Classes.of(visits.students, students)
+        return cls(visits, classes, lags, routines, profiles, wide, tick, surprise, sizes, seen, sample)
+
+    def split(self, students: np.ndarray, parts: int = 1) -> list[np.ndarray]:
+        """`students` in runs that are quick to weigh. Ask for more `parts` to weigh all their pairs."""
+        work = self.seen[students] + 30 * self.sizes[students]
+        return np.split(students, np.flatnonzero(np.diff(work.cumsum() * parts // _BATCH_VISITS_SEEN)) + 1)
+
+    def batch(self, students: np.ndarray, lags: Lags, near: Reach, also: np.ndarray | None = None) -> Batch:
+        """The encounters of `students` with their candidates, found within `near`, and with `also`."""
+        visits, everyone = self.visits, len(self.sizes)
+        found = gather(
+            students,
+            int(self.seen[students].sum()),
+            max(_CANDIDATES_EACH, min(_CANDIDATES_IN_ALL // everyone, everyone)),
+            np.zeros(everyone, bool) if also is None else also,
+            *(self.classes.order, self.classes.span),
+            *(visits.student, self.tick, visits.by_student, visits.student_start),
+            *(self.wide.low, self.wide.high, near.low, near.high),
+            self.surprise,
+            np.log(lags.tight + 1e-9),
+        )
+        return Batch(Encounters(*found), visits_of(visits, students))

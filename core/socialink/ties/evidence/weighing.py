@@ -1,0 +1,161 @@
+"""The likelihood ratio of "these two go together" against chance, from one student's side."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+
+from socialink.ties.evidence.cohorts import chances
+from socialink.ties.evidence.lags import Lags
+from socialink.ties.evidence.scene import Batch, Scene
+from socialink.ties.shortlist import Pairs
+from socialink.ties.sweep import Reach
+
+# The kinds of friendship: on what share of visits two friends go together, and how often one comes along
+# when the other is out with someone else.
+RATES = np.array([0.004, 0.012, 0.035, 0.1, 0.3])
+JOINS = np.array([0.0, 0.25, 0.6])
+# Encounters less than this many seconds apart, such as at a gate and then at a till, are one occasion.
+OCCASION = 3600
+# The test takes the sharp part of chance to be this many times as large as it was estimated to be.
+MARGIN = 4.0
+_FRIENDS_EACH = 2.0
+_TIGHT_ENOUGH = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """What is learnt from a log: companions' lags, the cohorts' shares, and how common each kind of tie is."""
+
+    lags: Lags
+    near: Reach
+    shares: np.ndarray
+    kinds: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Weighed:
+    """`pairs` has the sums for each pair of a batch. `company` is each encounter's probability of being
+    company if its pair is a tie, and `kinds` each pair's probability of each kind of tie."""
+
+    pairs: Pairs
+    company: np.ndarray
+    kinds: np.ndarray
+
+
+@njit(nogil=True, cache=True)
+def log_ratios(start: np.ndarray, ratio: np.ndarray, out: np.ndarray, joins: np.ndarray) -> np.ndarray:
+    """Pairs × joins × RATES: Σ ln(1 − join · out + ((1 − join) · rate + join · out) · ratio)."""
+    grid = len(joins) * len(RATES)
+    join = np.array([joins[kind // len(RATES)] for kind in range(grid)])
+    rate = np.array([RATES[kind % len(RATES)] * (1 - join[kind]) for kind in range(grid)])
+    sums, product = np.zeros((len(start) - 1, grid), np.float32), np.ones(grid)
+    for pair in range(len(sums)):
+        for each in range(start[pair], start[pair + 1]):
+            for kind in range(grid):
+                product[kind] *= 1 + rate[kind] * ratio[each] + join[kind] * out[each] * (ratio[each] - 1)
+            # One logarithm serves many factors, but not so many that their product overflows.
+            if each + 1 == start[pair + 1] or (each - start[pair]) % 24 == 23:
+                for kind in range(grid):
+                    sums[pair, kind] += np.log(product[kind])
+                    product[kind] = 1
+    return sums
+
+
+@njit(nogil=True, cache=True)
+def first_of_occasion(start: np.ndarray, time: np.ndarray) -> np.ndarray:
+    first = np.zeros(len(time), np.bool_)
+    for pair in range(len(start) - 1):
+        last = time[start[pair]] - OCCASION
+        for each in range(start[pair], start[pair + 1]):
+            if time[each] - last >= OCCASION:
+                first[each], last = True, time[each]
+    return first
+
+
+def logistic(log_odds: np.ndarray) -> np.ndarray:
+    return np.exp(-np.logaddexp(0, -log_odds))
+
+
+def _mixed(log_ratio: np.ndarray, prior: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The log ratio averaged over kinds, and each kind's posterior probability."""
+    log_ratio = np.ascontiguousarray(log_ratio.T)
+    top = log_ratio.max(axis=0)
+    weight = np.exp(log_ratio - top) * (prior / prior.sum()).astype(np.float32).reshape(-1, 1)
+    total = weight.sum(axis=0)
+    return top + np.log(total), (weight / total).T
+
+
+def first_prior(scene: Scene, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Log-odds of a tie before the log has been weighed: a few friends in class and a few outside."""
+    among = np.where(scene.classes.shared(a, b), 30, max(len(scene.sizes), 30))
+    return np.log(_FRIENDS_EACH / among)
+
+
+def weigh(scene: Scene, batch: Batch, model: Model) -> Weighed:
+    """Weigh each pair of `batch`.
+
+    Its sums: `ratio`, the log likelihood ratio of a tie; `safe`, the same with the margin; `loose_over_tight`,
+    of a loosely shared routine against a tie; `timing` and `privacy`, which need no routine; the `meetings`
+    within γ, and the `company` among them.
+    """
+    found, lags, visits = batch.encounters, model.lags, scene.visits
+    pairs, turn = len(found.a), found.turn
+    pair = np.repeat(np.arange(pairs), np.diff(found.start))
+    time = visits.time[batch.own][turn]
+    counted = first_of_occasion(found.start, time)
+    routine, waves, sharp = chances(scene, batch, lags, model.shares)
+    # Either student may have followed the other, so both routines count.
+    routine = (routine / np.sqrt(scene.routines.chance[batch.own]))[turn]
+    slow = routine * np.sqrt(scene.routines.chance[found.theirs]) + waves[turn] + 1e-9
+    sharp, tight = sharp[turn], lags.tight[found.lag]
+    ratio, margined = tight / (slow + sharp), slow + np.float32(MARGIN) * sharp
+    size_a, size_b = scene.sizes[found.a], scene.sizes[found.b]
+    cost = (np.sqrt(size_a * size_b)[:, None] * RATES).astype(np.float32)
+
+    def total(values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(values, found.start[:-1])
+
+    close = np.flatnonzero(counted & (tight > 0.01))
+    close_start, close_pair, close_ratio = np.searchsorted(close, found.start), pair[close], ratio[close]
+    rates = model.kinds.sum(axis=0)
+    alone, by_rate = _mixed(log_ratios(close_start, close_ratio, close_ratio, JOINS[:1]) - cost, rates)
+    odds = (by_rate * RATES).sum(axis=1).astype(np.float32)[pair] * ratio
+
+    # A visit is an outing if some other regular is probably company there, judged on their other encounters.
+    elsewhere = (alone + first_prior(scene, found.a, found.b))[close_pair] - np.log1p(odds[close])
+    regular = (found.rough > found.bars[:, 1])[close_pair]
+    vouch = np.minimum(odds[close] * logistic(elsewhere), 1e3) * regular
+    outing_odds = np.bincount(turn[close], vouch, len(batch.own))
+    outing = outing_odds / (1 + outing_odds)
+    by_others = np.maximum(outing_odds[turn[close]] - vouch, 0)
+    present, able = tight[close] > _TIGHT_ENOUGH, np.minimum(np.sqrt(size_b / size_a), 1)
+    out = (by_others / (1 + by_others) * able[close_pair] * present).astype(np.float32)
+    missed = np.bincount(visits.student[batch.own], outing)[found.a]
+    missed = np.maximum(missed - np.bincount(close_pair, outing[turn[close]] * present, pairs), 0)
+    absent = (np.log1p(-able[:, None] * JOINS) * missed[:, None]).astype(np.float32)
+    stays = (1 - JOINS[:, None]).astype(np.float32)
+    costs = (stays * cost[:, None] - absent[:, :, None]).reshape(pairs, model.kinds.size)
+
+    log_ratio, kinds = _mixed(log_ratios(close_start, close_ratio, out, JOINS) - costs, model.kinds)
+    safe = log_ratios(close_start, tight[close] / margined[close], out, JOINS) - costs
+    loose_ratio = counted * lags.loose[found.lag] / margined
+    loose = _mixed(log_ratios(found.start, loose_ratio, loose_ratio, JOINS[:1]) - cost, rates)[0]
+
+    sparse = np.float32(scene.profiles.sparse)
+    company = (1 - sparse) * odds / (1 + odds) + sparse * tight / (1 + tight)
+    meets = np.abs(visits.time[found.theirs] - time) <= visits.window
+    crowd = np.maximum(scene.wide.high[batch.own] - scene.wide.low[batch.own] - 1, 1).astype(np.float32)
+    visitors = scene.profiles.visitors[visits.place[batch.own]]
+    sums = {
+        "a": found.a,
+        "b": found.b,
+        "ratio": log_ratio,
+        "safe": _mixed(safe, model.kinds)[0],
+        "loose_over_tight": loose - _mixed(safe[:, : len(RATES)], rates)[0],
+        "timing": total(counted * np.log((1 + lags.tight) / 2)[found.lag]),
+        "privacy": np.log(total(counted / crowd[turn]) * total(counted / visitors[turn])),
+        "meetings": total(meets.astype(np.int32)),
+        "company": total(company * meets),
+    }
+    return Weighed(sums, company, kinds)
