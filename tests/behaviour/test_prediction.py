@@ -105,6 +105,8 @@ def test_gender_is_used_only_when_added():
         ("remark", [f"r{n}x" for n in range(40)], "looks like an id"),
         ("G3", range(40), "later than G2"),
         ("absences_3", [1, 2] * 20, "later than G2"),
+        ("absences_2024", [1, 2] * 20, ""),
+        ("sleep_7_days", [1, 2] * 20, ""),
         ("G1", range(40), ""),
         ("rank", range(40), ""),
         ("trace_minerals", [1, 2] * 20, ""),

@@ -70,16 +70,17 @@ def _wordings(indicators: Indicators) -> dict[str, tuple[str, str]]:
     """The indicators that shape the groups, each with its words for low and for high."""
     wordings, grade = {}, latest_grade(indicators.listed)
     for name, about in indicators.about.items():
+        spoken = name.replace("_", " ")
         if about.low:
             wordings[name] = about.low, about.high
         elif name == grade and RANK(name):
-            wordings[name] = f"{about.label} nearer to 1", f"{about.label} further from 1"
+            wordings[name] = f"{spoken} nearer to 1", f"{spoken} further from 1"
         elif name == grade or (
             name in indicators.listed
             and about.family in ("learning", "habits", "research")
             and not GRADE(name)
         ):
-            wordings[name] = f"lower {about.label}", f"higher {about.label}"
+            wordings[name] = f"lower {spoken}", f"higher {spoken}"
     return wordings
 
 

@@ -48,12 +48,12 @@ class CanteenForecast:
         days = self.tested["time"].dt.normalize().nunique()
         if not self.beats_naive:
             return (
-                f"On the last {days} days the model is no better than the same slot a week before, "
+                f"On the last {days} days the canteen forecast is no better than the week before, "
                 "so the coming week repeats the last one."
             )
         return (
-            f"On the last {days} days, which the model had not seen, it misses by {combined:.2f} diners per "
-            f"15 minutes: {1 - combined / naive:.0%} less than the same slot a week before ({naive:.2f})."
+            f"On {days} unseen days the canteen forecast misses by {combined:.2f} diners per 15 minutes, "
+            f"{1 - combined / naive:.0%} less than repeating the week before."
         )
 
 

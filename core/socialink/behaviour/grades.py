@@ -17,6 +17,7 @@ from socialink.progress import SILENT, Progress
 
 # A column that follows the grade more closely than this is the grade under another name.
 _GIVEAWAY = 0.95
+_BEHAVIOUR = ("spending", "learning", "habits", "research")
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +54,8 @@ def _compare(
     subsets = {
         "Everything": used,
         "Without ties": [name for name in used if name not in ties],
-        "Earlier grades alone": [name for name in used if name in earlier],
-        "Behaviour alone": [name for name in used if name not in ties and name not in earlier],
+        "Earlier grades alone": [name for name in used if GRADE(name) or name in earlier],
+        "Behaviour alone": [name for name in used if family.get(name) in _BEHAVIOUR and not GRADE(name)],
     }
     runs = {tuple(used): fit.run}
     rows: list[dict] = []

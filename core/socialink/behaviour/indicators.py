@@ -168,10 +168,8 @@ def find_indicators(
         free_name = f"{name}_from_logs" if name in listed else name
         columns[free_name], about[free_name] = derived[name], CATALOGUE[name]
     for name, column in numbers.items():
-        columns[name], about[name] = (
-            column,
-            Indicator(family_of(name), name.replace("_", " "), "From the student list."),
-        )
+        label = name[:1].upper() + name[1:].replace("_", " ")
+        columns[name], about[name] = column, Indicator(family_of(name), label, "From the student list.")
     # Where a single student has a record, every indicator is the same for everyone and still worth showing.
     kept = [name for name, column in columns.items() if column.nunique() > 1 or column.count() == 1]
     kept.sort(key=lambda name: list(FAMILY_TITLES).index(about[name].family))

@@ -47,7 +47,7 @@ RANK = Words("rank* 排名 名次")
 OUTCOME = Words("pass* fail* credits total average mean final percentile gemiddeld* 及格 挂科 学分 奖学金")
 EARLIER = Words(
     "earlier previous prev prior past entry entrance admission baseline last_term last_year last_semester "
-    "vorig* eerder* 上学期 上学年 上次 入学 高考 中考"
+    "midterm* mock vorig* eerder* 期中 上学期 上学年 上次 入学 高考 中考"
 )
 FAMILIES = {
     "research": Words(
@@ -101,6 +101,11 @@ def _same_series(first: str, second: str) -> bool:
     return re.sub(r"\d+", "0", _plain(first)) == re.sub(r"\d+", "0", _plain(second))
 
 
+def _same_clock(first: tuple[int, ...], second: tuple[int, ...]) -> bool:
+    """A year cannot be compared with the number of a term."""
+    return [number < 1900 for number in first] == [number < 1900 for number in second]
+
+
 def earlier_grades(target: str, columns: Iterable[str]) -> list[str]:
     """The grade columns whose names show that they came before `target`, the most recent last."""
     earlier = [
@@ -122,5 +127,5 @@ def is_later(column: str, target: str) -> bool:
     if EARLIER(target) and GRADE(column) and not EARLIER(column):
         return True
     mine, its = moment(target), moment(column)
-    dated = _same_series(column, target) or GRADE(column) or family_of(column) != "other"
-    return dated and len(its) == len(mine) and its > mine
+    dated = _same_series(column, target) or (family_of(column) != "other" and column[-1].isdigit())
+    return dated and _same_clock(its, mine) and its > mine

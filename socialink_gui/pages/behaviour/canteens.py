@@ -31,9 +31,7 @@ def _against_actual(name: str, tested: pd.DataFrame) -> XY:
     slots = np.arange(len(tested))
     return _OpenHours(
         title=tr("{canteen}: forecast against what happened", canteen=name),
-        caption=tr(
-            "Hours in which nobody ever comes are skipped. Drag or zoom out for the earlier tested days."
-        ),
+        caption=tr("The last of the tested days, without the hours in which nobody ever comes."),
         series=[
             Series(tr("Actual"), slots, tested["actual"], "bars", colour=-1),
             Series(tr("Forecast, made a week ahead"), slots, tested["forecast"], colour=0),

@@ -52,17 +52,20 @@ def build(study: Study) -> list[Block]:
     student = study.get(Scope).student
     if group := groups.group.get(student):
         lead = tr(
-            "{student} is in group {group}. {words}.",
+            "{student} is in effort group {group}. Typical of that group: {words}.",
             student=student,
             group=group,
-            words=groups.descriptions[group],
+            words=groups.descriptions[group][0].lower() + groups.descriptions[group][1:],
         )
     elif student:
-        lead = tr("There is too little data to put {student} in a group.", student=student)
+        lead = tr("There is too little data to put {student} in an effort group.", student=student)
     elif largest["students"]:
-        lead = tr("Group {group} is the largest, with {share:.0%} of students. {description}.", **largest)
+        lead = tr(
+            "The largest effort group is number {group}, with {share:.0%} of students. {description}.",
+            **largest,
+        )
     else:
-        lead = tr("There is too little data to put anyone in this class in a group.")
+        lead = tr("There is too little data to put anyone in this class in an effort group.")
     shares = Table(
         tr("Effort groups"),
         summary,

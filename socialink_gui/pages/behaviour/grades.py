@@ -55,10 +55,11 @@ def _scatter(study: Study, target: str, rows: pd.DataFrame) -> XY:
         Series(tr("As predicted"), ends, ends, "dashed", colour=-1),
     ]
     if (student := study.get(Scope).student) in rows.index:
-        own = rows.loc[[student]]
-        series.append(
-            Series(student, own["predicted"], own["actual"], "dots", 1, own["low"], own["high"], size=12)
-        )
+        own = rows.loc[student]
+        series += [
+            Series(tr("Range"), [own["predicted"]] * 2, [own["low"], own["high"]], colour=1),
+            Series(student, [own["predicted"]], [own["actual"]], "dots", colour=1, size=12),
+        ]
     return XY(
         title=tr("Predicted against actual"),
         caption=tr("One dot is one student. The nearer the dashed line, the better the prediction."),
@@ -144,10 +145,15 @@ def reasons(study: Study) -> list[Block]:
     top = top[top["importance"] >= min(0.002, top["importance"].max())]
     names = [tr(label) for label in top["label"]]
     directions = {
-        tr("Goes with higher values"): top["correlation"] > 0,
+        tr("Goes with higher values"): top["correlation"] >= 0,
         tr("With lower values"): top["correlation"] < 0,
-        tr("No direction"): ~(top["correlation"].abs() > 0),
+        tr("No direction"): top["correlation"].isna(),
     }
+    series = {name: top["importance"].where(rows, 0) for name, rows in directions.items()}
+    if top["correlation"].isna().all():
+        series = {tr("Importance"): top["importance"]}
+    elif top["correlation"].notna().all():
+        series.popitem()
     bars = Bars(
         title=tr("What the model leaned on"),
         caption=tr(
@@ -155,7 +161,7 @@ def reasons(study: Study) -> list[Block]:
             "and none is shown to be a cause."
         ),
         names=names,
-        series={name: top["importance"].where(rows, 0) for name, rows in directions.items() if rows.any()},
+        series=series,
         colours=dict(zip(directions, (0, 1, -1), strict=True)),
         stacked=True,
         x_label=tr("R² lost when shuffled"),
@@ -168,7 +174,7 @@ def reasons(study: Study) -> list[Block]:
         {name: tr(name) for name in prediction.comparisons["predictors"]},
         height=150,
     )
-    lead = tr("{name} mattered most for {target}.", name=names[0], target=prediction.target)
+    lead = tr("In predicting {target}, this mattered most: {name}.", name=names[0], target=prediction.target)
     return [
         Note(" ".join([lead, *map(tr, prediction.notes)]), "lead"),
         Row([bars, Column([_scores(prediction), comparisons])]),

@@ -20,7 +20,11 @@ def build(study: Study) -> list[Block]:
     if (student := study.get(Scope).student) in table.index:
         summary["value"] = table.loc[student].to_numpy()
         headers["value"] = student
-    lead = tr("{count} indicators for {students:,} students.", count=table.shape[1], students=shown.sum())
+    lead = tr(
+        "The files give {count} behaviour indicators for {students:,} students.",
+        count=table.shape[1],
+        students=shown.sum(),
+    )
     found = {about.family for about in indicators.about.values()}
     needs = {
         "spending": tr("Spending needs amounts in the log."),
