@@ -13,7 +13,8 @@ import duckdb
 SCORE = """
 CREATE TABLE log AS
 SELECT student, place, epoch(time)::BIGINT AS t
-FROM read_csv($log, types = {student: 'VARCHAR', place: 'VARCHAR', time: 'TIMESTAMP'});
+FROM read_csv($log, header = true, names = ['student', 'time', 'place'],
+    types = ['VARCHAR', 'TIMESTAMP', 'VARCHAR']);
 
 CREATE TABLE students AS
 SELECT student, (row_number() OVER (ORDER BY student))::INTEGER AS s FROM log GROUP BY student;
@@ -35,7 +36,8 @@ WITH cells AS (
 ), earlier AS (
     SELECT s, t, l, t // 300 + step AS bucket FROM visits, (VALUES (0), (1)) AS steps(step)
 ), meetings AS (
-    SELECT least(v.s, e.s)::BIGINT << 32 | greatest(v.s, e.s) AS pair, v.t, (v.t - e.t)::SMALLINT AS dt, v.cell
+    SELECT least(v.s, e.s)::BIGINT << 32 | greatest(v.s, e.s) AS pair,
+        v.t, (v.t - e.t)::SMALLINT AS dt, v.cell
     FROM visits v JOIN earlier e ON v.l = e.l AND v.t // 300 = e.bucket
     WHERE v.t - e.t <= 300 AND (e.t < v.t OR e.t = v.t AND e.s < v.s) AND e.s <> v.s
 ), weighted AS (

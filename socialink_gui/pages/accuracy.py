@@ -97,7 +97,7 @@ def _methods(study: Study) -> list[Block]:
     )
     blocks = [Note(lead, "lead"), *_basis(study, accuracy), Row([chart, table], [4, 3])]
     for tested in summary.dropna(subset="clear_recall").itertuples():
-        text = "{precision:.0%} of the clear ties are friends in the survey, and they cover {recall:.0%} of its friendships."
+        text = "Of the clear ties, {precision:.0%} are friends; they cover {recall:.0%} of the friendships."
         found = tr(text, precision=tested.clear_precision, recall=tested.clear_recall)
         blocks.append(
             Note(found if tested.clear_precision >= 0 else tr("None of these pairs is a clear tie."))
@@ -117,7 +117,7 @@ def _buckets(study: Study) -> list[Block]:
     # Past three times the number of friendships, the bars are all near zero.
     buckets = buckets.head(max(3 * friends // BUCKET, 20))
     lead = tr(
-        "By “{method}”, {top:.0%} of the {count} strongest pairs are friends, against {rest:.1%} of all pairs.",
+        "By “{method}”, {top:.0%} of the {count} strongest pairs are friends ({rest:.1%} of all are).",
         method=_name(method),
         top=buckets["friend_share"].iloc[0],
         count=min(BUCKET, pairs),
@@ -177,9 +177,7 @@ def _errors(study: Study) -> list[Block]:
         _error_table(
             by_truth["ranking"],
             tr("Against the method's own order (the S-EBA paper's Table 3)"),
-            tr(
-                "The top 10% are taken to be friends. This shows how sharply a score splits, not if it is right."
-            ),
+            tr("The top 10% are taken to be friends. It shows how sharply a score splits, right or wrong."),
         ),
     ]
 
@@ -189,7 +187,7 @@ def _fit(study: Study) -> list[Block]:
     if not study.get(AccuracyParameters).fit:
         text = (
             "It tunes S-EBA to your school, and learns a blend of all methods to show how much more the log "
-            "could tell. Each pair is judged by a fit that never saw its answer. Your settings stay as they are."
+            "could tell. Each pair is judged by a fit that never saw its answer. No setting is changed."
         )
         button = Button(tr("Fit to my survey"), Edit(AccuracyParameters, {"fit": True}), primary=True)
         return [

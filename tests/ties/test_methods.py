@@ -59,7 +59,8 @@ def test_the_kept_pairs_are_those_that_scoring_all_pairs_gives(seed, step, metho
         patch.setattr(shortlist, "OVERALL", 12)
         patch.setattr(sweep, "BATCH_VISITS_SEEN", 300)
         kept = find_ties(log, chosen, among=among).pairs
-    every = find_ties(log, replace(chosen, all_pairs=True)).pairs
+        patch.setattr(shortlist, "_BAND", 100)
+        every = find_ties(log, replace(chosen, all_pairs=True)).pairs
     ends = every[["student_a", "student_b"]]
     places = ends.stack().to_frame("id").groupby("id").cumcount().to_numpy().reshape(-1, 2)
     wanted = (places.min(axis=1) < 2) | (every.index < 12) | ends.isin(among).all(axis=1)

@@ -1,4 +1,4 @@
-"""CSV rows for tables of millions of numbers and labels, which pandas writes 30 times as slowly."""
+"""CSV rows for tables of millions of numbers and labels, which pandas is slow to write."""
 
 import csv
 import io
@@ -11,13 +11,15 @@ from numba import njit
 
 _DIGITS = 12
 _NUMBER_BYTES = _DIGITS + 7
+# By kind of column: the size from which a number would not be written as pandas writes it.
+_LIMITS = {"f": math.inf, "i": 10**_DIGITS, "u": 10**_DIGITS}
 _POWERS = 10.0 ** np.arange(-170, 171)
 _ZERO, _MINUS, _PLUS, _POINT, _E, _COMMA, _NEWLINE = b"0-+.e,\n"
 
 
 @njit(nogil=True, cache=True, inline="always")
 def _put_digits(out: np.ndarray, at: int, number: int, count: int, point_after: int) -> int:
-    """Write the last `count` digits of `number`, with a point after the first `point_after` if more follow."""
+    """Write the last `count` digits of `number`, with a point after the first `point_after` of them."""
     rest = np.uint64(number)
     for place in range(count - 1, -1, -1):
         out[np.uint64(at + place + (place >= point_after))] = rest % np.uint64(10) + np.uint64(_ZERO)
@@ -64,6 +66,10 @@ def _rows(
     return at
 
 
+def _largest(column: pd.Series) -> float:
+    return max(float(column.max()), -float(column.min()))
+
+
 def _cell(label: object) -> bytes:
     line = io.StringIO()
     csv.writer(line).writerow([label, ""])
@@ -71,7 +77,7 @@ def _cell(label: object) -> bytes:
 
 
 def row_formatter(table: pd.DataFrame) -> Callable[[slice], np.ndarray] | None:
-    """A function from some rows to their bytes; None unless all columns are labels, flags or finite numbers."""
+    """A function from some rows to their bytes; None unless all are labels, flags or finite numbers."""
     columns, firsts, cells, width = [], [], [], 0
     for _, column in table.items():
         labels: list[object] = []
@@ -81,11 +87,7 @@ def row_formatter(table: pd.DataFrame) -> Callable[[slice], np.ndarray] | None:
             return None
         elif column.dtype.kind == "b":
             labels = ["", False, True]
-        elif column.dtype.kind not in "iuf":
-            return None
-        elif max(float(column.max()), -float(column.min())) >= (
-            math.inf if column.dtype.kind == "f" else 1e12
-        ):
+        elif column.dtype.kind not in _LIMITS or _largest(column) >= _LIMITS[column.dtype.kind]:
             return None
         columns.append(column.to_numpy())
         firsts.append(len(cells) + 1 if labels else 0)

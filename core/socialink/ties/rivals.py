@@ -87,5 +87,5 @@ def rival_ties(
         strength = _STRENGTHS[parameters.method](visits, parameters, progress)
         shortlist = Shortlist(visits.students, "strength", everything=parameters.all_pairs, among=among)
         sweep(visits, lambda meetings: shortlist.offer(meetings.pairs(strength=strength(meetings))), progress)
-        pairs = shortlist.pairs()
+        pairs = shortlist.pairs(progress)
     return as_ties(parameters.method, visits.students, pairs)

@@ -14,7 +14,7 @@ from socialink.progress import SILENT, Progress
 from socialink.ties.habits import Habits
 from socialink.ties.parameters import TieParameters
 from socialink.ties.result import Ties
-from socialink.ties.shortlist import Among, Pairs, Shortlist, as_ties, ranking, strongest, take
+from socialink.ties.shortlist import Among, Pairs, Shortlist, as_ties, ranked, strongest, take
 from socialink.ties.sweep import Meetings, sweep
 from socialink.ties.visits import Visits, find_cells
 
@@ -147,7 +147,7 @@ def contenders(
     score = scorer(visits, weighting, progress)
     shortlist = Shortlist(visits.students, "variety", "hotspot", everything=everything, among=among)
     sweep(visits, lambda meetings: shortlist.offer(score(meetings)), progress)
-    return shortlist.pairs(ranked=False)
+    return shortlist.pairs(in_order=False)
 
 
 def mixed(pairs: Pairs, peers: Pairs, q: float, alpha: float, beta: float) -> np.ndarray:
@@ -173,7 +173,7 @@ def ranked_mix(
     pairs = pairs | {"strength": mixed(pairs, pairs, weighting.q, alpha, beta)}
     scores = "strength", "variety", "hotspot"
     return (
-        take(pairs, ranking(pairs, *scores))
+        ranked(pairs, *scores, progress=progress)
         if everything
         else strongest(pairs, visits.students, *scores, among=among)
     )
@@ -198,7 +198,7 @@ def _with_habits(
         shortlist.offer(pairs)
 
     sweep(visits, offer, progress, doing="Comparing habits")
-    return shortlist.pairs()
+    return shortlist.pairs(progress)
 
 
 def seba_ties(

@@ -2,12 +2,14 @@
 
 import math
 import threading
+from itertools import pairwise, starmap
 
 import numpy as np
 import pandas as pd
 from numba import njit
 
 from socialink.errors import InputError
+from socialink.progress import SILENT, Progress
 from socialink.ties.result import Ties
 
 PER_STUDENT = 10
@@ -20,6 +22,7 @@ Pairs = dict[str, np.ndarray]
 Among = tuple[str, ...]
 # A student's floor is sampled when this many of their pairs have been kept, and once more at the end.
 _STEPS_AT = (1.0, 1.3, 1.8, 2.6, 4.0)
+_BAND = 200_000
 
 
 def take(pairs: Pairs, rows: np.ndarray) -> Pairs:
@@ -41,6 +44,29 @@ def ranking(pairs: Pairs, *scores: str) -> np.ndarray:
     keys = [pairs["a"][rows].astype(np.int64) << 32 | pairs["b"][rows]]
     order[tied] = rows[np.lexsort(keys + [-pairs[score][rows] for score in scores[::-1]])]
     return order
+
+
+def ranked(pairs: Pairs, *scores: str, progress: Progress = SILENT) -> Pairs:
+    """All of `pairs` in the order of `ranking`. Millions are sorted in bands of the first score, on all cores."""
+    score = pairs[scores[0]]
+    sample = np.sort(score[:: _BAND // 100])
+    cuts = np.unique(sample[100 :: max(100, len(sample) // 200 + 1)])
+
+    def band_of(first: int) -> np.ndarray:
+        return (len(cuts) - np.searchsorted(cuts, score[first : first + _BAND])).astype(np.uint8)
+
+    band = np.concatenate(progress.map("Ranking pairs", band_of, range(0, len(score) + 1, _BAND)))
+    by_band = np.argsort(band, kind="stable")
+    result = {name: np.empty_like(values) for name, values in pairs.items()}
+
+    def fill(rows: slice) -> None:
+        part = take(pairs, by_band[rows])
+        for name, values in take(part, ranking(part, *scores)).items():
+            result[name][rows] = values
+
+    edges = np.searchsorted(band[by_band], np.arange(len(cuts) + 2, dtype=np.uint8))
+    progress.map("Ranking pairs", fill, starmap(slice, pairwise(edges)))
+    return result
 
 
 @njit(nogil=True, cache=True)
@@ -158,15 +184,18 @@ class Shortlist:
     def _pruned(self, batches: list[Pairs]) -> Pairs:
         pairs = join(batches)
         order = ranking(pairs, *self._scores)
-        if not self._everything:
-            points = (values[order] for values in self._points(pairs))
-            keep, self._floors = _skyband(*points, self._students, PER_STUDENT, OVERALL)
-            order = order[keep | self._wanted(pairs)[order]]
-        return {name: pairs.pop(name)[order] for name in list(pairs)}
+        points = (values[order] for values in self._points(pairs))
+        keep, self._floors = _skyband(*points, self._students, PER_STUDENT, OVERALL)
+        return take(pairs, order[keep | self._wanted(pairs)[order]])
 
-    def pairs(self, ranked: bool = True) -> Pairs:
-        """What was kept, best first if `ranked`. Call it after at least one offer, which may be empty."""
-        kept = join(self._batches) if self._everything and not ranked else self._pruned(self._batches)
+    def pairs(self, progress: Progress = SILENT, *, in_order: bool = True) -> Pairs:
+        """What was kept, best first if `in_order`. Call it after at least one offer, which may be empty."""
+        if not self._everything:
+            kept = self._pruned(self._batches)
+        elif in_order:
+            kept = ranked(join(self._batches), *self._scores, progress=progress)
+        else:
+            kept = join(self._batches)
         self._batches = [kept]
         return dict(kept)
 
