@@ -104,6 +104,7 @@ def interval_join(stays: Stays) -> float | None:
     with duckdb.connect(
         config={"threads": core_count(), "memory_limit": "3GB", "temp_directory": ""}
     ) as connection:
+        connection.execute("SET enable_progress_bar = false")
         connection.from_df(table[table["latest"] >= table["start"]]).create("stays")
         timer = threading.Timer(PATIENCE, connection.interrupt)
         timer.start()
@@ -120,7 +121,7 @@ def interval_join(stays: Stays) -> float | None:
             "ours", pd.DataFrame({"a": a, "b": b, "ours": ours["overlap"] * (online[a] + online[b]) / 2})
         )
         agreeing = "SELECT count(*) FROM ours JOIN shared USING (a, b) WHERE abs(ours.ours - seconds) < 0.01"
-        assert connection.sql(agreeing).fetchone() == (len(ours),)
+        assert connection.sql(agreeing).fetchall() == [(len(ours),)]
     return seconds
 
 
@@ -158,7 +159,8 @@ def whole_command() -> pd.DataFrame:
     rows = []
     for name, folder in inputs.items():
         out = cached_file("wifi-ties.csv", Path.touch)
-        usage = run_process(*SOCIALINK, "ties", folder, "--method", "masts", "--out", out)
+        command = [*SOCIALINK, "ties", folder, "--method", "masts", "--out", out]
+        usage = min((run_process(*command) for _ in range(2)), key=lambda each: each.seconds)
         rows.append((name, usage.seconds, usage.gigabytes))
     return pd.DataFrame(rows, columns=["Input", "Seconds", "Peak GB"])
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from socialink.data.export import write_table
+from socialink.data.export import made_folder, write_table
 from socialink.data.scope import Scope
 from socialink.errors import InputError
 from socialink.progress import Progress
@@ -120,10 +120,7 @@ def run(arguments: argparse.Namespace, progress: Progress) -> None:
         tables |= _test(study, lines)
     if study.get(TypeParameters).types:
         tables |= _types(study, lines)
-    try:
-        arguments.out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot make the folder {arguments.out}: {error.strerror}.") from error
+    folder = made_folder(arguments.out)
     for name, table in tables.items():
-        write_table(table, arguments.out / f"{name}.csv", progress)
+        write_table(table, folder / f"{name}.csv", progress)
     print("\n".join(lines))

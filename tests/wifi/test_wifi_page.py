@@ -1,4 +1,5 @@
 import pytest
+from pyqtgraph import GraphicsLayoutWidget
 
 from socialink.data.dataset import Dataset
 from socialink.data.reading.files import read
@@ -13,9 +14,11 @@ from socialink_gui.pages.wifi import PAGE
 from socialink_gui.pages.wifi.timeline import Timeline
 from socialink_gui.pages.wifi.tree_chart import TreeChart
 from socialink_gui.pages.wifi.view import PairView
+from socialink_gui.plots.canvas import Canvas
 from socialink_gui.plots.chart import Chart
 from socialink_gui.plots.graph import Graph
 from socialink_gui.plots.xy import XY
+from socialink_gui.theme import LIGHT
 from tests.driving import control, show
 from tests.wifi.logs import log_of
 
@@ -52,6 +55,16 @@ def test_the_class_filter_and_the_selected_student_choose_the_pair(window, sampl
     assert "W025" <= lanes["second"] <= "W048"
 
 
+def test_the_timeline_names_the_stay_under_the_mouse(window):
+    log = log_of([("A", "<b>Hall", 23 * 60, 26 * 60), ("B", "<b>Hall", 25 * 60, 27 * 60)])
+    timeline = first(show(window, Dataset(wifi=log), "wifi", 2), Timeline)
+    surface = GraphicsLayoutWidget()
+    hover = Canvas(surface.ci, timeline, LIGHT, None).hover
+    assert hover(0.5, 0.8) == "A\n<b>Hall\nMon 23:00 – Tue 02:00"
+    assert hover(1.5, 1) == "Together\n<b>Hall\nTue 01:00 – Tue 02:00"
+    assert hover(0.5, 1.2) == ""
+
+
 def test_types_stay_off_until_asked_for(window, sample):
     blocks = show(window, sample, "wifi", 5)
     assert not any(isinstance(block, Chart | Table) for block in blocks)
@@ -75,7 +88,7 @@ def test_no_report_ties_an_estimated_type_to_a_student(sample):
     ("rows", "said"),
     [
         ([("A", "X", 0, 0)], "No two of these students"),
-        ([("A", "X", 0, 0), ("B", "X", 0, 0)], "A and B have"),
+        ([("A", "X", 0, 0), ("B", "X", 0, 0)], "A and B are the closest"),
         ([(None, "X", 0, 5, "guest")], "Cleaning left no"),
     ],
 )

@@ -10,6 +10,7 @@ from numba import njit
 from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
 from socialink.ties import sweep
+from socialink.ties.prefetch import prefetch
 from socialink.ties.shortlist import Pairs
 from socialink.ties.sorting import sorted_rows
 from socialink.ties.visits import find_visits
@@ -97,7 +98,13 @@ def _tally(
     pairs = arrival = 0
     for me in range(first, last):
         met = np.uint64(0)
-        for search in searches[student_start[me] : student_start[me + 1]]:
+        for row in range(student_start[me], student_start[me + 1]):
+            search, coming = searches[row], searches[min(row + 2, len(searches) - 1)]
+            for side in (3, 5):
+                for ahead in range(coming[side], min(coming[side + 1], coming[side] + 96), 16):
+                    prefetch(student, ahead)
+                    prefetch(start, ahead)
+                    prefetch(end, ahead)
             my_start, my_end, here = search[0], search[1], (np.uint64(search[2]) + _ONE) << _HALF
             for side in (3, 5):
                 for low in range(search[side], search[side + 1], _STRIDE):

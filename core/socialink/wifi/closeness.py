@@ -8,17 +8,10 @@ from socialink.ties.result import Ties
 from socialink.ties.shortlist import Pairs, Shortlist, as_ties
 from socialink.wifi.angles import ANGLES, sweep_angles
 from socialink.wifi.boosting import boost
-from socialink.wifi.labels import labelled_pairs
+from socialink.wifi.labels import enough_labels, labelled_pairs
 from socialink.wifi.pairs import pair_angles
 from socialink.wifi.parameters import ClosenessParameters
 from socialink.wifi.stays import Stays
-
-# Fewer close pairs than this, or fewer other pairs, are too few to learn from.
-FEWEST_LABELS = 10
-
-
-def enough_labels(close: np.ndarray) -> bool:
-    return bool(min(close.sum(), (~close).sum()) >= FEWEST_LABELS)
 
 
 def angle_weights(

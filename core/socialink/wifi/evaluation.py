@@ -11,8 +11,7 @@ from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
 from socialink.wifi.angles import ANGLES
 from socialink.wifi.boosting import ROUNDS, boost
-from socialink.wifi.closeness import FEWEST_LABELS, enough_labels
-from socialink.wifi.labels import FOLDS, folds, labelled_pairs
+from socialink.wifi.labels import FEWEST_LABELS, FOLDS, enough_labels, folds, labelled_pairs
 from socialink.wifi.pairs import pair_angles
 from socialink.wifi.parameters import ClosenessParameters
 from socialink.wifi.stays import Stays

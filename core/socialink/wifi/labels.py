@@ -15,6 +15,8 @@ NOT_CLOSE = ("stranger", "strangers", "none", "no", "unrelated", "陌生人", "o
 # Three weights and a small tree gain nothing from more.
 MAX_PAIRS = 20_000
 FOLDS = 5
+# Fewer close pairs than this, or fewer other pairs, are too few to learn from.
+FEWEST_LABELS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +46,7 @@ def _unlisted(listed: np.ndarray, surveyed: np.ndarray, students: int) -> np.nda
 def labelled_pairs(stays: Stays, survey: Survey, progress: Progress = SILENT) -> Labelled:
     """The survey's pairs, each once. A pair is close if either student says so.
 
-    A pair given two different relationships has none. If every listed pair is close, an equal number of
+    A pair given two different relationships has none. If nearly all listed pairs are close, as many
     unlisted pairs of surveyed students stand in for those that are not.
     """
     frame, students = survey.frame, len(stays.students)
@@ -65,7 +67,7 @@ def labelled_pairs(stays: Stays, survey: Survey, progress: Progress = SILENT) ->
     pairs["a"], pairs["b"] = position[pairs["a"]], position[pairs["b"]]
     seen = (pairs["a"] >= 0) & (pairs["b"] >= 0)
     pairs = pairs[seen].assign(assumed=False)
-    if len(pairs) and pairs["close"].all():
+    if pairs["close"].sum() >= FEWEST_LABELS > (~pairs["close"]).sum():
         listed = (pairs["a"] * students + pairs["b"]).to_numpy()
         a, b = np.divmod(_unlisted(listed, position[position >= 0], students), students)
         pairs = pd.concat([pairs, pd.DataFrame({"a": a, "b": b, "close": False, "assumed": True})])
@@ -73,6 +75,10 @@ def labelled_pairs(stays: Stays, survey: Survey, progress: Progress = SILENT) ->
         pairs = pairs.sample(MAX_PAIRS, random_state=0)
     pairs = pairs.sort_values(["a", "b"], ignore_index=True)
     return Labelled(pairs, int(pairs.pop("assumed").sum()), int((~seen).sum()))
+
+
+def enough_labels(close: np.ndarray) -> bool:
+    return bool(min(close.sum(), (~close).sum()) >= FEWEST_LABELS)
 
 
 def typed_labels(survey: Survey | None) -> Survey:

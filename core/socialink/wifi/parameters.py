@@ -20,7 +20,7 @@ class CleaningParameters(Parameters):
     outages: str = parameter(
         "",
         "Outage days",
-        "Days to leave out because the log is incomplete, like 2025-03-12, 2025-03-20..2025-03-22.",
+        "Days to leave out because the log is incomplete, like 2025-03-12 or 2025-03-20..2025-03-22.",
     )
     fixed_days: int = parameter(
         3,
@@ -146,7 +146,7 @@ class TypeParameters(Parameters):
     cohort: str = parameter(
         "",
         "One tree for each",
-        "A column of the student list, such as level of study. Leave it empty for one tree.",
+        "A column of the student list, such as level of study. Each of its values gets a tree.",
         when=_TYPES_ON,
     )
     depth: int = parameter(

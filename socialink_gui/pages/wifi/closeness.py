@@ -94,7 +94,9 @@ def closeness_tab(study: Study) -> list[Block]:
     limit = tr("Closeness is not tested against chance: a shared timetable or dormitory raises it too.")
     use = Button(tr("Use in Ties and Groups"), [Edit(TieParameters, {"method": "masts"}), Go("ties")])
     return [
-        Note(tr("{student_a} and {student_b} have the most alike days.", **pairs.iloc[0]), "lead"),
+        Note(
+            tr("In the Wi-Fi log, {student_a} and {student_b} are the closest pair.", **pairs.iloc[0]), "lead"
+        ),
         _scatter(pairs, student),
         table,
         Row([Note(limit, "muted"), use], (3, 1)),

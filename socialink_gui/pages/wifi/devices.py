@@ -102,7 +102,7 @@ def devices_tab(study: Study) -> list[Block]:
         lead, table = Note(str(error), "caution"), []
     else:
         text = tr(
-            "{records:,} records became {stays:,} stays of {students:,} students in {places:,} places.",
+            "{records:,} Wi-Fi records became {stays:,} stays of {students:,} students in {places:,} places.",
             records=stays.records,
             stays=len(stays),
             students=len(stays.students),

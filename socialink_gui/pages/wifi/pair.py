@@ -95,7 +95,8 @@ def pair_tab(study: Study) -> list[Block]:
         first=first,
         second=second,
         hours=shared["minutes"].sum() / 60,
-        count=shared["arrived_together"].sum(),
+        # From `order`, so that one arrival is not counted for each brief stay that it matches.
+        count=round(angles[0] * len(two) / 2),
     )
     bars = Bars(
         title=tr("When and where"),
