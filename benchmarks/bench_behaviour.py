@@ -129,7 +129,10 @@ def student_performance():
 
 def grades():
     real = Study(read(SHARED_DATA / "datacastle-rank" / "train", years="2013")).indicators()
-    rivals = {"Second term's rank, no model": "排名 2", "Library visits, no model": "library_visits"}
+    rivals = {
+        "Second term's rank, no model": "排名 2",
+        "Library visits in all terms, no model": "library_visits",
+    }
     plain = [
         {
             "predictors": title,

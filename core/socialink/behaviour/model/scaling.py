@@ -26,12 +26,21 @@ def _quantiles(values: np.ndarray, shares: Sequence[float]) -> np.ndarray:
 
 
 class Scaler:
-    """Standardises columns. A gap or a wild value becomes the median, beside a 0/1 flag."""
+    """Standardises columns. A gap or a wild value becomes the median, beside a 0/1 flag.
+
+    A long-tailed count also gets its square root: a first visit tells more than a hundredth.
+    """
 
     def __init__(self, values: np.ndarray) -> None:
         self._low, self._high = sane_limits(values)
         self._flagged = self._gaps(values).any(axis=0)
-        self._median = _quantiles(values, [0.5])[0]
+        least, self._median, upper, high = _quantiles(values, [0, 0.5, 0.75, 0.95])
+        self._skewed = (
+            (least >= 0)
+            & (least < upper)
+            & (upper < high)
+            & (high - self._median > 2.5 * (self._median - least))
+        )
         filled = self._filled(values)
         self._mean, spread = filled.mean(axis=0), filled.std(axis=0)
         # A floor under the spread keeps a rare flag from becoming a huge number.
@@ -43,7 +52,8 @@ class Scaler:
 
     def _filled(self, values: np.ndarray) -> np.ndarray:
         gaps = self._gaps(values)
-        return np.hstack([np.where(gaps, self._median, values), gaps[:, self._flagged]])
+        filled = np.where(gaps, self._median, values)
+        return np.hstack([filled, gaps[:, self._flagged], np.sqrt(filled[:, self._skewed].clip(0))])
 
     def __call__(self, values: np.ndarray) -> np.ndarray:
         return ((self._filled(values) - self._mean) / self._spread).clip(-30, 30).astype(np.float32)
