@@ -1,0 +1,116 @@
+"""Whose tag worked, and who is hard to reach."""
+
+import numpy as np
+import pandas as pd
+
+from socialink.schoolyard.contacts import Touches
+from socialink.schoolyard.parts import Part
+
+STATUSES = {"hard_to_reach": "Hard to reach", "left_out": "Cannot tell", "within_reach": "Within reach"}
+# Shares of the usual child's contact time and availability, below which a child is hard to reach.
+LITTLE_CONTACT = 0.25
+LITTLE_AVAILABILITY = 0.5
+
+
+def _seconds_heard(tag: np.ndarray, time: np.ndarray, end: float) -> tuple[pd.Series, float] | None:
+    """Each tag's heard time, and the interval at which tags report. None if tags are noted only once."""
+    heard = pd.DataFrame({"tag": tag, "time": time}).drop_duplicates().sort_values(["tag", "time"])
+    gaps = -heard.groupby("tag")["time"].diff(-1)
+    # A sighting vouches for its tag for as long as nine in ten of a usual tag's silences last.
+    beat = (
+        gaps.groupby(heard["tag"]).quantile(0.9, interpolation="lower").quantile(0.5, interpolation="lower")
+    )
+    if np.isnan(beat):
+        return None
+    return gaps.fillna(end + beat - heard["time"]).clip(upper=beat).groupby(heard["tag"]).sum(), beat
+
+
+def heard_shares(part: Part, children: pd.Index) -> pd.DataFrame:
+    """Child × break: the share of the break for which the tag was heard.
+
+    Empty where there is no record of sightings, or no sign that the child was at that break.
+    """
+    shares = pd.DataFrame(np.nan, index=children, columns=range(len(part.breaks)))
+    sightings = part.data.sightings
+    if sightings is None:
+        return shares
+    for number, each in enumerate(part.breaks):
+        rows = each.rows["sightings"]
+        tags, time = sightings.codes("student")[rows], sightings.frame["time"].to_numpy()[rows]
+        if len(rows) and (found := _seconds_heard(tags, time, time.max())):
+            seconds, beat = found
+            share = seconds.set_axis(sightings.names("student")[seconds.index]) / (np.ptp(time) + beat)
+            shares[number] = share.reindex(each.children, fill_value=0.0).round(9)
+    return shares
+
+
+def from_working_tags(touches: Touches, part: Part, shares: pd.DataFrame) -> Touches:
+    """Without each break's contacts of children whose tag was heard for at most half of it."""
+    keep = np.ones(len(touches), bool)
+    for each, poor in zip(part.breaks, (shares.reindex(touches.children) <= 0.5).to_numpy().T, strict=True):
+        during = slice(touches.time.searchsorted(each.start), touches.time.searchsorted(each.end, "right"))
+        keep[during] &= ~poor[touches.first[during]] & ~poor[touches.second[during]]
+    return touches.where(keep)
+
+
+def _usual(part: Part, episodes: Touches, shares: pd.DataFrame, available: pd.Series) -> pd.DataFrame:
+    """What the median child had in the breaks that each child attended with a working tag."""
+    seconds, availability = np.full((2, *shares.shape), np.nan)
+    for number, each in enumerate(part.breaks):
+        during = slice(episodes.time.searchsorted(each.start), episodes.time.searchsorted(each.end, "right"))
+        company = pd.Series(episodes.where(during).seconds_in_company(), index=episodes.children)
+        present = shares.index.isin(each.children) & ~(shares[number] <= 0.5)
+        if present.any():
+            seconds[present, number] = np.median(company.reindex(shares.index[present], fill_value=0))
+            availability[present, number] = np.median(available[present])
+    usual = {
+        "seconds": pd.DataFrame(seconds).sum(axis=1),
+        "availability": pd.DataFrame(availability).mean(axis=1),
+    }
+    return pd.DataFrame(usual).set_axis(shares.index)
+
+
+def judge_reach(part: Part, touches: Touches, shares: pd.DataFrame, available: pd.Series) -> pd.DataFrame:
+    """Each child's `status` and its `reason`, with the counts behind them.
+
+    `available` is V in for the children in the temporal graph. Contacts with a child who is left out
+    still count for the partner, who would otherwise look alone because of a friend's flat battery.
+    """
+    children = shares.index
+    episodes = touches.episodes()
+    counts = {
+        "contacts": episodes.per_child(),
+        "partners": episodes.partners(),
+        "contact_seconds": episodes.seconds_in_company(),
+    }
+    table = pd.DataFrame(counts, index=touches.children).reindex(children, fill_value=0)
+    in_graph = children.isin(available.index)
+    available = available.reindex(children, fill_value=0.0)
+    usual = _usual(part, episodes, shares, available)
+    listening = shares.notna().any(axis=None)
+    heard = shares.mean(axis=1).fillna(0.0 if shares.notna().any().all() else np.nan)
+    table["tag_heard"] = heard
+    silent = (heard <= 0.5) & ~(shares > 0.5).any(axis=1) & ~in_graph
+    recorded = children.isin(np.concatenate([each.children for each in part.breaks]))
+    reasons = [
+        ("left_out", "tag never heard", silent & (heard == 0)),
+        ("left_out", "tag heard for at most half of the break", silent),
+        ("hard_to_reach", "no contact seen; may have been absent", ~recorded & ~listening),
+        ("hard_to_reach", "no contact seen", table["contacts"] == 0),
+        ("hard_to_reach", "one contact seen", table["contacts"] == 1),
+        (
+            "hard_to_reach",
+            "little contact time",
+            table["contact_seconds"] < LITTLE_CONTACT * usual["seconds"],
+        ),
+        ("left_out", "met only children who are left out", ~in_graph),
+        (
+            "hard_to_reach",
+            "few paths lead to this child",
+            available < LITTLE_AVAILABILITY * usual["availability"],
+        ),
+    ]
+    statuses, texts, conditions = zip(*reasons, strict=True)
+    table.insert(0, "status", np.select(conditions, statuses, "within_reach"))
+    table.insert(1, "reason", np.select(conditions, texts, ""))
+    return table
