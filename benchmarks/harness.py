@@ -37,8 +37,10 @@ def run_process(*command: object) -> Usage:
         "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL); "
         "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
+    # An installed program has its bytecode on disk.
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     printed = subprocess.check_output(
-        [sys.executable, "-c", starter, *map(str, command)], cwd=ROOT, text=True
+        [sys.executable, "-c", starter, *map(str, command)], cwd=ROOT, text=True, env=environment
     )
     seconds, peak = map(float, printed.split())
     return Usage(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e9)

@@ -1,5 +1,5 @@
 import sys
 
-from socialink_gui.cli import main
+from socialink_gui.cli import program
 
-sys.exit(main())
+sys.exit(program())

@@ -26,6 +26,11 @@ if TYPE_CHECKING:
     from socialink.behaviour.indicators import Indicators
     from socialink.network.graph import Network
     from socialink.network.groups import Groups
+    from socialink.students.card import Card
+    from socialink.students.change import Change
+    from socialink.students.classes import Classes
+    from socialink.students.company import Company
+    from socialink.students.status import Statuses
     from socialink.ties.accuracy.assessment import Accuracy
     from socialink.wifi.stays import Stays
 
@@ -158,6 +163,45 @@ class Study:
 
         keep = self.shown(self.network().students)
         write_network(self.network().among(keep), self.members()[keep].drop(columns="student"), path)
+
+    def company(self) -> "Company":
+        """Each student's company, day by day. It does not depend on the tie method."""
+        from socialink.students.roster import find_company
+
+        data = self.period()
+        heard = data.positions if data.sightings is None and data.contacts is None else data.sightings
+        return self.run(find_company, self.log(), self.get(TieParameters).gamma, data.students, heard)
+
+    def statuses(self) -> "Statuses":
+        """Who is connected, who has few ties seen, and for whom we cannot tell."""
+        from socialink.students.parameters import StatusParameters
+        from socialink.students.status import find_statuses
+
+        return self.run(find_statuses, self.company(), self.data, self.get(StatusParameters))
+
+    def students(self) -> pd.DataFrame:
+        """A row per student: status, clear ties, amount of data, betweenness and group."""
+        from socialink.students.roster import with_network
+
+        return with_network(self.statuses().table, self.members())
+
+    def card(self, student: str) -> "Card":
+        from socialink.students.card import make_card
+
+        return self.run(make_card, self.log(), self.get(TieParameters).gamma, self.company(), student)
+
+    def change(self) -> "Change":
+        from socialink.students.change import compare_periods
+        from socialink.students.parameters import ChangeParameters
+
+        return self.run(compare_periods, self.company(), self.get(ChangeParameters))
+
+    def classes(self) -> "Classes":
+        from socialink.students.classes import measure_classes
+
+        if self.data.students is None or "class" not in self.data.students:
+            raise MissingData("Measuring classes needs a student list with a class column.")
+        return measure_classes(self.network(), self.students(), self.data.students, self.progress)
 
     def accuracy(self) -> "Accuracy":
         """Every method judged against the survey."""

@@ -4,6 +4,7 @@ A command is a module here with `add_arguments(parser)` and `run(arguments, prog
 """
 
 import argparse
+import gc
 import importlib
 import sys
 from collections.abc import Sequence
@@ -75,3 +76,12 @@ def main(words: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
+
+
+def program() -> int:
+    """`main` for a process of its own."""
+    # The libraries make a million lasting objects as they load; walking them wastes a third of a second.
+    gc.set_threshold(200_000 if sys.argv[1:2] and sys.argv[1] in COMMANDS else gc.get_threshold()[0])
+    status = main()
+    gc.freeze()
+    return status

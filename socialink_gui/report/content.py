@@ -25,7 +25,7 @@ _NEEDS = {
 _PAGES = {
     "school": ("students", "groups", "ties", "overview", *_NEEDS),
     "class": ("students", "groups", "ties", "overview"),
-    "student": ("students",),
+    "student": ("students", "patterns"),
     "schoolyard": ("schoolyard",),
 }
 
