@@ -1,0 +1,100 @@
+"""Each student's status: connected, few ties seen, or cannot tell."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from socialink.data.dataset import Dataset
+from socialink.progress import SILENT, Progress
+from socialink.students.company import Company, totals
+from socialink.students.parameters import StatusParameters
+from socialink.students.regularity import Regularity, in_contacts, in_visits
+
+STATUSES = ("connected", "few_ties_seen", "cannot_tell")
+_STATUS_OF_REASON = {"company_seen": "connected", "little_company": "few_ties_seen"}
+
+# Below this share of the typical student's records, nothing is said either way.
+_FEWEST_RECORDS = 0.25
+# The most doubt allowed for one student, and for the log's typical student.
+_MOST_DOUBT, _MOST_TYPICAL_DOUBT = 1 / 3, 0.15
+_FEWEST_CONNECTED = 1 / 3
+_DEFAULTS = StatusParameters()
+
+
+@dataclass(frozen=True, eq=False)
+class Statuses:
+    """`table` has `student`, `status`, `reason`, `class` if known, `company_share`, `clear_ties`, their summed
+    `strength`, `records` (visits, or minutes present) and the `days` with any.
+
+    `weakness` says why the log cannot show that anyone is alone: "short", "few_connected", "faint" or "".
+    """
+
+    table: pd.DataFrame
+    weakness: str
+    fewest_records: float
+    typical_share: float
+
+
+def _weakness(found: Regularity, enough: np.ndarray) -> str:
+    if found.short or not enough.any():
+        return "short"
+    if found.connected[enough].mean() < _FEWEST_CONNECTED:
+        return "few_connected"
+    return "faint" if np.median(found.doubt[enough]) > _MOST_TYPICAL_DOUBT else ""
+
+
+def _table(company: Company, data: Dataset, reason: np.ndarray, share: np.ndarray) -> pd.DataFrame:
+    ends, count = company.pairs.ravel(), len(company.students)
+    counts = {
+        "clear_ties": np.bincount(ends, minlength=count),
+        "strength": np.bincount(ends, company.ties.table()["strength"].to_numpy().repeat(2), count).astype(
+            float
+        ),
+        "records": totals(company.seen).round().astype(int),
+        "days": np.diff(company.seen.indptr),
+    }
+    everyone = data.people().union(company.students).rename("student")
+    found = pd.DataFrame({"reason": reason, "company_share": share}, company.students)[counts["days"] > 0]
+    table = found.reindex(everyone).fillna({"reason": "not_in_log"})
+    table = table.join(pd.DataFrame(counts, company.students).reindex(everyone, fill_value=0))
+    table.insert(0, "status", table["reason"].map(_STATUS_OF_REASON).fillna("cannot_tell").astype("str"))
+    if data.students is not None and "class" in data.students:
+        table.insert(2, "class", data.students.lookup("class", everyone))
+    return table.reset_index()
+
+
+def find_statuses(
+    company: Company, data: Dataset, parameters: StatusParameters = _DEFAULTS, progress: Progress = SILENT
+) -> Statuses:
+    """Test everyone in `data` for regular company. Those whom the log lacks are "cannot_tell".
+
+    A student has "few_ties_seen" only if little company was seen and, judging by this log, regular company
+    would have shown in as many records as they have.
+    """
+    progress.report("Testing each student")
+    records = totals(company.seen)
+    share = np.clip(totals(company.accompanied.value) / np.where(records > 0, records, np.nan), 0, 1)
+    # The typical student is found by records, so that a crowd of visitors does not lower the bar.
+    ranked = np.sort(records)
+    typical = ranked[np.searchsorted(ranked.cumsum(), ranked.sum() / 4)] if len(ranked) else 0
+    fewest = _FEWEST_RECORDS * typical
+    enough = (records >= fewest) & (records > 0)
+    typical_share = float(np.median(share[enough])) if enough.any() else 0.0
+    if company.hints is None:
+        found = in_contacts(company, share, enough)
+    else:
+        found = in_visits(company, company.hints, enough, parameters.regular_days)
+    weakness = _weakness(found, enough)
+    reason = np.select(
+        [
+            ~enough,
+            found.connected,
+            np.full(len(records), bool(weakness)),
+            ~found.little,
+            found.doubt > _MOST_DOUBT,
+        ],
+        ["few_records", "company_seen", "log_too_weak", "some_company", "few_records"],
+        "little_company",
+    )
+    return Statuses(_table(company, data, reason, share), weakness, fewest, typical_share)

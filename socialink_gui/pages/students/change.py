@@ -1,0 +1,195 @@
+"""What changed between two periods."""
+
+from datetime import date
+
+import pandas as pd
+
+from socialink.data.scope import Scope
+from socialink.students.change import Change
+from socialink.study import Study
+from socialink_gui.blocks import Block, Column, Note, Numbers, Row, Table
+from socialink_gui.i18n import tr
+from socialink_gui.pages.students import words
+from socialink_gui.pages.ties import explain_pair
+from socialink_gui.plots.xy import XY, Series
+
+_COLOURS = {"none": -1, "rose": 0, "companions_away": 2, "may_have_fallen": 3, "fell": 1}
+
+
+def _change_words() -> dict[object, str]:
+    return {
+        "fell": tr("Company fell"),
+        "may_have_fallen": tr("May have fallen"),
+        "rose": tr("Company rose"),
+        "companions_away": tr("Companions recorded less"),
+        "none": tr("No clear change"),
+        "lost": tr("Lost"),
+        "gained": tr("Gained"),
+        "split": tr("Split"),
+        "merged": tr("Merged"),
+    }
+
+
+def _span(period: tuple[date, date]) -> str:
+    return tr("{first:%d %b %Y} to {last:%d %b %Y}", first=period[0], last=period[1])
+
+
+def _lead(study: Study, change: Change, alone: bool) -> Note:
+    students, ties = change.students, change.ties["change"]
+    fell = students["student"][students["change"] == "fell"]
+    values = {
+        "since": f"{change.later[0]:%d %b %Y}",
+        "lost": int((ties == "lost").sum()),
+        "gained": int((ties == "gained").sum()),
+    }
+    tie_counts = tr(" Ties lost: {lost:,}; gained: {gained:,}.", **values) if len(ties) else ""
+    if alone:
+        sentence = {
+            "fell": "From {since}, {student} was in company less: {before:.0%} of records before, {after:.0%} after.",
+            "may_have_fallen": "From {since}, {student} may have been in company less, but it could be chance.",
+            "rose": "From {since}, {student} was in company more: {before:.0%} of records before, {after:.0%} after.",
+            "companions_away": "From {since}, {student} was seen in company less, but their companions were also recorded less.",
+        }.get(
+            next(iter(students["change"]), ""),
+            "No clear change shows in the company of {student} from {since}.",
+        )
+        before, after = students[["share_earlier", "share_later"]].sum()
+        text = tr(sentence, student=study.get(Scope).student, before=before, after=after, **values)
+    elif len(fell):
+        text = tr(
+            "{where}, company fell from {since} for {count:,} of {all:,} students{names}.",
+            where=words.where(study),
+            count=len(fell),
+            all=len(students),
+            names=words.named(fell),
+            **values,
+        )
+    else:
+        text = tr("{where}, nobody's company clearly fell from {since}.", where=words.where(study), **values)
+    perhaps = students["student"][students["change"] == "may_have_fallen"]
+    if len(perhaps) and not alone:
+        text += tr(
+            " It may have fallen for {count:,}{names}.", count=len(perhaps), names=words.named(perhaps)
+        )
+    return Note(text + tie_counts, "lead")
+
+
+def _picture(study: Study, students: pd.DataFrame) -> XY:
+    def dots(kind: str) -> Series:
+        rows = students[students["change"] == kind]
+        names = rows["student"].array
+        return Series(
+            _change_words()[kind],
+            rows["share_earlier"],
+            rows["share_later"],
+            "dots",
+            _COLOURS[kind],
+            size=9 if kind != "none" or len(students) < 100 else 5,
+            describe=lambda at: names[at],
+            on_click=lambda at: words.open_card(names[at]),
+        )
+
+    top = max(students["share_earlier"].max(), students["share_later"].max(), 0.1)
+    return XY(
+        title=words.share_word(study),
+        caption=tr("Each dot is a student with enough records. Far below the line, company fell."),
+        series=[
+            Series("", [0, top], [0, top], "dashed", -1),
+            *(dots(kind) for kind in _COLOURS if (students["change"] == kind).any()),
+        ],
+        x_label=tr("Earlier period"),
+        y_label=tr("Later period"),
+        percent="xy",
+        height=260,
+    )
+
+
+def _students_table(frame: pd.DataFrame) -> Table:
+    headers = {
+        "student": tr("Student"),
+        "change": tr("Change"),
+        "share_earlier": tr("Earlier"),
+        "share_later": tr("Later"),
+    }
+    return Table(
+        tr("Students whose company changed"),
+        frame,
+        headers=headers,
+        formats={"change": _change_words(), "share_earlier": "{:.0%}", "share_later": "{:.0%}"},
+        on_select=lambda row: words.open_card(frame["student"].iloc[row]),
+        height=95,
+        report_rows=25,
+    )
+
+
+def _ties_table(change: Change) -> Table:
+    frame = change.ties
+    headers = {
+        "student_a": tr("Student"),
+        "student_b": tr("With"),
+        "change": tr("Tie"),
+        "together_earlier": tr("Earlier"),
+        "together_later": tr("Later"),
+    }
+    return Table(
+        tr("Ties lost and gained"),
+        frame,
+        tr("Meetings beyond chance in each period.")
+        if change.unit == "visits"
+        else tr("Minutes in contact."),
+        headers=headers,
+        formats={"change": _change_words()},
+        on_select=lambda row: explain_pair(*sorted(frame.iloc[row, :2])),
+        height=95,
+        report_rows=25,
+    )
+
+
+def _groups_table(change: Change) -> Table:
+    return Table(
+        tr("Groups that split or merged"),
+        change.tables()["groups"],
+        headers={"change": tr("Group"), "parts": tr("Parts, between bars")},
+        formats={"change": _change_words()},
+        height=70,
+        report_rows=15,
+    )
+
+
+def _named_as_allowed(study: Study, change: Change) -> Change:
+    """In a student's report, their companions keep the numbers that they have on the card."""
+    scope, people = study.get(Scope), change.involved()
+    if scope.mask_others and scope.student:
+        people = pd.Index(study.card(scope.student).ties["with"]).append(people).unique()
+    return change.renamed(dict(zip(people, study.labels(people), strict=True)))
+
+
+def changes(study: Study) -> list[Block]:
+    scope, whole = study.get(Scope), study.change()
+    alone = bool(scope.mask_others and scope.student)
+    everyone = pd.Index(whole.students["student"])
+    change = whole.about(everyone[everyone == scope.student if alone else study.shown(everyone)])
+    change = _named_as_allowed(study, change)
+    students = change.students
+    changed = students[students["change"] != "none"]
+    method = tr(
+        "{earlier} against {later}. Only changes beyond chance, and beyond how often each student was "
+        "recorded, are listed; smaller ones go unseen.",
+        earlier=_span(change.earlier),
+        later=_span(change.later),
+    )
+    tables: list[Block] = [_students_table(changed)] if len(changed) and not alone else []
+    tables += [_ties_table(change)] if len(change.ties) else []
+    tables += [_groups_table(change)] if len(change.groups) else []
+    head = [_lead(study, change, alone), Note(method, "muted")]
+    if not len(study.company().pairs):
+        head.append(Note(tr("This log shows no clear ties, so it could not show a tie changing."), "caution"))
+    if alone:
+        shares = students[["share_earlier", "share_later"]].dropna().to_numpy().ravel()
+        labels = tr("In company, earlier"), tr("In company, later")
+        figures = {label: f"{share:.0%}" for label, share in zip(labels, shares, strict=False)}
+        return [*head, *([Numbers(figures)] if figures else []), *tables]
+    fewest = students[["records_earlier", "records_later"]].min(axis=1)
+    drawn = students[(fewest > study.statuses().fewest_records / 2) | (students["change"] != "none")]
+    picture = [_picture(study, drawn)] if len(drawn) else []
+    return [*head, Row([Column(tables), *picture])] if tables else [*head, *picture]

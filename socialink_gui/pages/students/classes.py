@@ -1,0 +1,119 @@
+"""Each class's cohesion, mixing and bridges."""
+
+import pandas as pd
+
+from socialink.data.scope import Scope
+from socialink.students.classes import MIXED_BY
+from socialink.study import Study
+from socialink_gui.actions import Edit
+from socialink_gui.blocks import Block, Button, Note, Numbers, Row, Table
+from socialink_gui.i18n import tr
+from socialink_gui.pages.network_view import method_caution
+from socialink_gui.pages.students import words
+from socialink_gui.plots.bars import Bars
+
+# Column: (header, meaning).
+_MEASURES = {
+    "cohesion": ("Cohesion", "the share of pairs of classmates who have a tie"),
+    "linked": ("Linked", "the share of the class in its largest chain of ties"),
+    "inward": ("Inward", "the share of their ties that stay in the class"),
+    "mixing_gender": ("Gender mix", "ties across gender; 100% is as many as at random"),
+    "mixing_dormitory": ("Dormitory mix", "ties across dormitories; 100% is as many as at random"),
+}
+_MOST_BRIDGES = 8
+
+
+def _measures(table: pd.DataFrame) -> dict[str, tuple[str, str]]:
+    return {name: (tr(header), tr(text)) for name, (header, text) in _MEASURES.items() if name in table}
+
+
+def _key(table: pd.DataFrame) -> str:
+    return " ".join(f"{header}: {text}." for header, text in _measures(table).values())
+
+
+def _all_classes(study: Study, table: pd.DataFrame) -> list[Block]:
+    known = table.dropna(subset="cohesion").sort_values("cohesion", kind="stable")
+    lead = tr("Too few ties were seen to measure the classes.")
+    if known["cohesion"].any():
+        lead = tr(
+            "In a typical class, {share:.1%} of pairs of classmates have a tie.",
+            share=known["cohesion"].median(),
+        )
+        for column in MIXED_BY:
+            if (mixing := known.get(f"mixing_{column}", pd.Series()).dropna()).size:
+                text = " Ties cross {column} {share:.0%} as often as at random."
+                lead += tr(text, column=tr(column), share=mixing.median())
+    measures = _measures(table)
+    headers = {"class": tr("Class"), "students": tr("Students"), "few_ties_seen": tr("Few ties")}
+    headers |= {name: header for name, (header, _) in measures.items()} | {"bridges": tr("Bridges")}
+    listing = Table(
+        tr("All classes"),
+        table,
+        _key(table) + " " + tr("Bridges: the students with ties into most other groups."),
+        headers=headers,
+        help={name: text for name, (_, text) in measures.items()},
+        formats=dict.fromkeys(measures, "{:.0%}") | {"cohesion": "{:.1%}"},
+        on_select=lambda row: Edit(Scope, {"school_class": table["class"].iloc[row]}),
+    )
+    hint = Note(tr("Choose a row to look at that class."), "muted", only="screen")
+    return [Note(lead, "lead"), *method_caution(study), listing, hint]
+
+
+def _one_class(study: Study, name: str) -> list[Block]:
+    classes = study.classes()
+    table, measures = classes.table, _measures(classes.table)
+    row = table[table["class"] == name].iloc[0]
+    bridges = classes.bridges[classes.bridges["class"] == name].head(_MOST_BRIDGES)
+    lead = tr("Too few ties were seen to measure class {name}.", name=name)
+    if row["ties_inside"] or row["ties_outside"]:
+        text = "In class {name}, {count:,} pairs of classmates have a tie, and {outside:,} ties lead outside the class."
+        lead = tr(text, name=name, count=row["ties_inside"], outside=row["ties_outside"])
+    if row["bridges"]:
+        lead += tr(" Groups are bridged most by {names}.", names=row["bridges"])
+    known = [column for column in measures if pd.notna(row[column])]
+    series = {
+        tr("Class {name}", name=name): row[known].astype(float),
+        tr("Typical class"): table[known].median(),
+    }
+    comparison = Bars(
+        title=tr("Cohesion and mixing"),
+        caption=_key(table[known]),
+        names=[measures[column][0] for column in known],
+        series=series,
+        colours=dict(zip(series, (0, -1), strict=True)),
+        percent=True,
+        x_label=tr("Share"),
+        y_label=tr("Measure"),
+        height=220,
+    )
+    headers = {
+        "student": tr("Student"),
+        "group": tr("Group"),
+        "other_groups": tr("Other groups"),
+        "ties_to_them": tr("Ties"),
+    }
+    bridging = Table(
+        tr("Students who bridge groups"),
+        bridges,
+        tr("How many groups besides their own they have ties into, and by how many ties."),
+        headers=headers,
+        formats={"group": "{}"},
+        on_select=lambda at: words.open_card(bridges["student"].iloc[at]),
+    )
+    figures = {
+        tr("Students"): f"{row['students']:,}",
+        tr("Groups"): f"{row['groups']:,}",
+        **{
+            measures[column][0]: format(row[column], ".1%" if column == "cohesion" else ".0%")
+            for column in known
+        },
+    }
+    panels: list[Block] = [*([comparison] if known else []), *([bridging] if len(bridges) else [])]
+    back = Row([Button(tr("Compare all classes"), Edit(Scope, {"school_class": ""}))], only="screen")
+    return [Note(lead, "lead"), *method_caution(study), Numbers(figures), Row(panels), back]
+
+
+def classes(study: Study) -> list[Block]:
+    table, name = study.classes().table, study.get(Scope).school_class
+    study.shown(pd.Index([], dtype="str"))
+    return _one_class(study, name) if name else _all_classes(study, table)

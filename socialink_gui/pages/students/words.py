@@ -1,0 +1,64 @@
+"""The words that the Students page uses for statuses, reasons and amounts."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from socialink.data.scope import Scope
+from socialink.study import Study
+from socialink_gui.actions import Action, Go, select_student
+from socialink_gui.i18n import tr
+
+ALL_TAB, CARD_TAB, WEEKS_TAB = 1, 2, 3
+STATUS_COLOURS = {"connected": 0, "cannot_tell": -1, "few_ties_seen": 1}
+_MOST_NAMED = 6
+
+
+def status_words() -> dict[object, str]:
+    return {
+        "few_ties_seen": tr("Few ties seen"),
+        "cannot_tell": tr("Cannot tell"),
+        "connected": tr("Connected"),
+    }
+
+
+def reason_words() -> dict[object, str]:
+    return {
+        "company_seen": tr("Regular company seen"),
+        "little_company": tr("Little or no company"),
+        "some_company": tr("Some signs of company"),
+        "few_records": tr("Too few records"),
+        "not_in_log": tr("Not in the log"),
+        "log_too_weak": tr("The log shows too little"),
+    }
+
+
+def records_word(study: Study) -> str:
+    return tr("Visits") if study.company().unit == "visits" else tr("Minutes present")
+
+
+def share_word(study: Study) -> str:
+    return (
+        tr("Share of visits in company")
+        if study.company().unit == "visits"
+        else tr("Share of time in contact")
+    )
+
+
+def where(study: Study) -> str:
+    name = study.get(Scope).school_class
+    return tr("In class {name}", name=name) if name else tr("In the whole school")
+
+
+def named(students: Sequence[str] | pd.Series) -> str:
+    """The ids after a colon, if they are few enough for a sentence."""
+    return ": " + ", ".join(students) if 0 < len(students) <= _MOST_NAMED else ""
+
+
+def open_card(student: str) -> Action:
+    return [select_student(student), Go("students", CARD_TAB)]
+
+
+def position_of_selected(study: Study, students: pd.Series) -> int | None:
+    found = (students == study.get(Scope).student).to_numpy().nonzero()[0]
+    return int(found[0]) if len(found) else None
