@@ -146,7 +146,7 @@ def _heatmap(study: Study) -> list[Block]:
         cell_rows=np.concatenate([one, other]),
         cell_columns=np.concatenate([other, one]),
         cell_values=np.tile(strength, 2),
-        levels=(0, float(np.quantile(strength, 0.98)) or 1) if len(strength) else (0, 1),
+        levels=(0, float(np.quantile(strength, 0.98)) or 1) if len(strength) and not ties.tested else None,
         x_label=tr("Student"),
         y_label=tr("Student"),
         value_label=tr("Strength"),
@@ -179,7 +179,7 @@ def _distribution(study: Study) -> list[Block]:
     middles = (edges[1:] + edges[:-1]) / 2
     used = (strength >= network.threshold) & (pairs["clear"].to_numpy() if ties.tested else strength > 0)
     series = [
-        Series(tr("Pairs left out"), middles, np.histogram(strength[~used], edges)[0], "bars", colour=-1),
+        Series(tr("All pairs"), middles, np.histogram(strength, edges)[0], "bars", colour=-1),
         Series(tr("Ties used"), middles, np.histogram(strength[used], edges)[0], "bars", colour=0),
     ]
     threshold = network.threshold or float(strength[used].min() if used.any() else strength.max())

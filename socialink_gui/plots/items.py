@@ -22,6 +22,10 @@ class Dots(pg.ScatterPlotItem):
         self._print_pen = pg.mkPen(colour, width=size)
         self._print_pen.setCapStyle(Qt.PenCapStyle.RoundCap)
 
+    def mouseClickEvent(self, event: Any) -> None:
+        # The chart decides what a click means.
+        event.ignore()
+
     def paint(self, painter: QPainter, option: Any, widget: Any) -> None:
         if self._exportOpts is False:
             return super().paint(painter, option, widget)

@@ -129,12 +129,12 @@ class MainWindow(QMainWindow):
 
     def _opened(self) -> None:
         data = self.session.data
-        self._centre.setCurrentWidget(self.start_page if data is None else self._workspace)
         if data is not None:
             saved = self.session.settings.get(OpenPage)
             sensors_only = data.checkins is None and data.wifi is None and (data.contacts or data.positions)
             usual = "schoolyard" if sensors_only else "overview"
             self.go(saved.page if saved.page in PAGE_TITLES else usual, saved.tab)
+        self._centre.setCurrentWidget(self.start_page if data is None else self._workspace)
 
     def _tab_changed(self) -> None:
         tab = self.page_view.tab
