@@ -37,6 +37,7 @@ def run(arguments: argparse.Namespace, progress: Progress) -> None:
         "curves": accuracy.curves,
         "errors": accuracy.errors,
         "buckets": accuracy.buckets,
+        "pairs": accuracy.comparison.table(),
     }
     if accuracy.fit:
         tables["search"] = accuracy.fit.search

@@ -1,7 +1,6 @@
 """Accuracy: how well each method finds the friendships in a survey."""
 
 import numpy as np
-import pandas as pd
 
 from socialink.data.scope import Scope
 from socialink.study import Study
@@ -10,7 +9,7 @@ from socialink.ties.accuracy.parameters import AccuracyParameters
 from socialink.ties.accuracy.ranking import BUCKET
 from socialink.ties.parameters import TieParameters
 from socialink_gui.actions import Edit, Go
-from socialink_gui.blocks import Block, Button, Note, Numbers, Row, Table
+from socialink_gui.blocks import Block, Button, Column, Note, Numbers, Row, Table
 from socialink_gui.i18n import tr
 from socialink_gui.pages import Page, Tab
 from socialink_gui.plots.bars import Bars
@@ -20,6 +19,7 @@ from socialink_gui.plots.xy import XY, Series
 _FIT_TAB = 3
 # With fewer friendships than this, the order of the methods is mostly luck.
 _FEW_FRIENDS = 50
+_WORTH_FITTING = 0.02
 
 
 def _name(method: str) -> str:
@@ -55,7 +55,7 @@ def _methods(study: Study) -> list[Block]:
     summary = accuracy.summary.sort_values("average_precision", ascending=False, kind="stable")
     best = summary[~summary["method"].isin(FITTED)].iloc[0]
     lead = tr(
-        "“{method}” matches the survey best without seeing it: its average precision is {score:.2f}, "
+        "Without seeing the survey, {method} matches it best. Its average precision is {score:.2f}, "
         "where 1 is perfect and guessing gives {guess:.2g}.",
         method=_name(best["method"]),
         score=best["average_precision"],
@@ -68,9 +68,9 @@ def _methods(study: Study) -> list[Block]:
         series=[
             Series(
                 _name(method),
-                # From the axis, so that a method with a single level still shows.
-                np.append(0, curves[method]["recall"]),
-                np.append(curves[method]["precision"].iloc[0], curves[method]["precision"]),
+                # Steps: pairs with equal scores are all found at once, at the precision of the whole level.
+                np.append(0, curves[method]["recall"]).repeat(2)[1:-1],
+                curves[method]["precision"].to_numpy().repeat(2),
                 "dashed" if method in FITTED else "line",
                 colour=list(NAMES).index(method),
             )
@@ -95,17 +95,17 @@ def _methods(study: Study) -> list[Block]:
         },
         formats={"method": _names(), "average_precision": "{:.3f}", "roc_auc": "{:.3f}"},
     )
-    blocks = [Note(lead, "lead"), *_basis(study, accuracy), Row([chart, table], [4, 3])]
-    for tested in summary.dropna(subset="clear_recall").itertuples():
-        text = "Of the clear ties, {precision:.0%} are friends; they cover {recall:.0%} of the friendships."
-        found = tr(text, precision=tested.clear_precision, recall=tested.clear_recall)
-        blocks.append(
-            Note(found if tested.clear_precision >= 0 else tr("None of these pairs is a clear tie."))
-        )
+    beside: list[Block] = [table]
+    for tested in summary.dropna(subset="clear_precision").itertuples():
+        shares = {
+            tr("of clear ties are friends"): tested.clear_precision,
+            tr("of friends have a clear tie"): tested.clear_recall,
+        }
+        beside.append(Numbers({label: f"{share:.1%}" for label, share in shares.items()}))
     if not study.get(AccuracyParameters).fit:
         action = [Edit(AccuracyParameters, {"fit": True}), Go("accuracy", _FIT_TAB)]
-        blocks.append(Row([Button(tr("Fit to my survey"), action)], only="screen"))
-    return blocks
+        beside.append(Row([Button(tr("Fit to my survey"), action)], only="screen"))
+    return [Note(lead, "lead"), *_basis(study, accuracy), Row([chart, Column(beside)], [4, 3])]
 
 
 def _buckets(study: Study) -> list[Block]:
@@ -117,7 +117,7 @@ def _buckets(study: Study) -> list[Block]:
     # Past three times the number of friendships, the bars are all near zero.
     buckets = buckets.head(max(3 * friends // BUCKET, 20))
     lead = tr(
-        "By “{method}”, {top:.0%} of the {count} strongest pairs are friends ({rest:.1%} of all are).",
+        "{method}: {top:.0%} of the {count} strongest pairs are friends, against {rest:.1%} of all pairs.",
         method=_name(method),
         top=buckets["friend_share"].iloc[0],
         count=min(BUCKET, pairs),
@@ -145,17 +145,25 @@ def _buckets(study: Study) -> list[Block]:
     return [Note(lead, "lead"), *_basis(study, accuracy), Row([by_rank, by_strength])]
 
 
-def _error_table(errors: pd.DataFrame, title: str, caption: str) -> Table:
-    table = errors.set_index(["method", "bottom_share"])[["mse", "mae", "r2"]].unstack(sort=False)
-    columns = sorted(table.columns, key=lambda column: column[1])
-    labels = {"mse": tr("MSE"), "mae": tr("MAE"), "r2": tr("R²")}
-    headers = {f"{measure}_{share * 100:.0f}": f"{labels[measure]} {share:.0%}" for measure, share in columns}
+def _error_table(accuracy: Accuracy, truth: str, title: str, caption: str) -> Table:
+    errors = accuracy.errors[accuracy.errors["truth"] == truth].sort_values("bottom_share", kind="stable")
     return Table(
         title,
-        table[columns].set_axis(list(headers), axis=1).reset_index(),
+        errors.reset_index(drop=True),
         caption=caption,
-        headers={"method": tr("Method"), **headers},
-        formats={"method": _names(), **dict.fromkeys(headers, "{:.3f}")},
+        headers={
+            "method": tr("Method"),
+            "bottom_share": tr("Bottom"),
+            "mse": tr("MSE"),
+            "mae": tr("MAE"),
+            "r2": tr("R²"),
+        },
+        help={"bottom_share": tr("The share of the weakest pairs that is used, beside the strongest 10%.")},
+        formats={
+            "method": _names(),
+            "bottom_share": "{:.0%}",
+            **dict.fromkeys(["mse", "mae", "r2"], "{:.3f}"),
+        },
     )
 
 
@@ -165,21 +173,19 @@ def _errors(study: Study) -> list[Block]:
         "How far strength ÷ its maximum is from 1 for friends and 0 for others, over the top 10% of pairs "
         "and the bottom 10 to 40%. Lower MSE and MAE, and higher R², are better."
     )
-    by_truth = dict(list(accuracy.errors.groupby("truth")))
-    return [
-        Note(lead, "lead"),
-        *_basis(study, accuracy),
-        _error_table(
-            by_truth["survey"],
-            tr("Against the survey"),
-            tr("These errors depend on the scale of a score, so choose a method by average precision."),
-        ),
-        _error_table(
-            by_truth["ranking"],
-            tr("Against the method's own order (the S-EBA paper's Table 3)"),
-            tr("The top 10% are taken to be friends. It shows how sharply a score splits, right or wrong."),
-        ),
-    ]
+    by_survey = _error_table(
+        accuracy,
+        "survey",
+        tr("Against the survey"),
+        tr("These errors depend on the scale of a score, so choose a method by its average precision."),
+    )
+    by_ranking = _error_table(
+        accuracy,
+        "ranking",
+        tr("Against the method's own order"),
+        tr("The S-EBA paper's Table 3. It takes the top 10% to be friends, so a wrong method can do well."),
+    )
+    return [Note(lead, "lead"), *_basis(study, accuracy), Row([by_survey, by_ranking])]
 
 
 def _fit(study: Study) -> list[Block]:
@@ -200,9 +206,16 @@ def _fit(study: Study) -> list[Block]:
     if "blend" not in scores:
         return [Note(tr("Nothing could be fitted."), "lead"), *unfitted]
     best = scores.drop(list(FITTED), errors="ignore").idxmax()
+    winner = scores[scores.index.isin(FITTED)].idxmax()
+    verdict = (
+        tr("Fitting helps.")
+        if scores[winner] >= scores[best] + _WORTH_FITTING
+        else tr("Fitting adds little.")
+    )
     lead = tr(
-        "The blend reaches an average precision of {blend:.2f}; “{method}”, with no fitting, has {best:.2f}.",
-        blend=scores["blend"],
+        "{verdict} The best fit has an average precision of {fitted:.2f}; {method} has {best:.2f} without one.",
+        verdict=verdict,
+        fitted=scores[winner],
         method=_name(best),
         best=scores[best],
     )
@@ -210,7 +223,7 @@ def _fit(study: Study) -> list[Block]:
     bars = Bars(
         title=tr("With and without fitting"),
         caption=tr("Fitted methods are judged only on pairs whose answers they did not see."),
-        names=[_name(method) for method in shown.index],
+        names=[f"{_name(method)} ({score:.3f})" for method, score in shown.items()],
         series={tr("Average precision"): shown.to_numpy()},
         x_label=tr("Average precision"),
         y_label=tr("Method"),
@@ -247,7 +260,10 @@ def _fit(study: Study) -> list[Block]:
             Note(tr("δ by activity: {weights}", weights=", ".join(fitted.activity_weights)), "muted")
         )
     use = Edit(TieParameters, {**values, "method": "seba", "activity_weights": fitted.activity_weights})
-    return [*blocks, Row([Button(tr("Use S-EBA with these settings"), [use, Go("ties")])], only="screen")]
+    offer: list[Block] = [Button(tr("Use S-EBA with these settings"), [use, Go("ties")])]
+    if scores["seba_fitted"] < scores[best]:
+        offer.append(Note(tr("Even fitted, it does worse here than {method}.", method=_name(best)), "muted"))
+    return [*blocks, Row(offer, only="screen")]
 
 
 _PANEL = (AccuracyParameters, TieParameters)

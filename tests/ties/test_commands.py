@@ -82,7 +82,8 @@ def test_the_accuracy_command_writes_every_table(campus, tmp_path, capsys):
         main(["accuracy", str(campus), "--fit", "--pairs", "classmates", "--out", str(tmp_path / "out")]) == 0
     )
     tables = {path.stem: pd.read_csv(path) for path in (tmp_path / "out").iterdir()}
-    assert tables.keys() == {"scores", "curves", "errors", "buckets", "search"}
+    assert tables.keys() == {"scores", "curves", "errors", "buckets", "pairs", "search"}
+    assert tables["pairs"].groupby("friend")["blend"].mean().is_monotonic_increasing
     scores = tables["scores"].set_index("method")
     assert len(scores) == 9 and scores["average_precision"].between(0, 1).all()
     assert f"{scores['average_precision']['blend']:.3f}" in capsys.readouterr().out

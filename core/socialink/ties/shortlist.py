@@ -1,6 +1,5 @@
 """Keeping the strongest pairs of a sweep without holding them all."""
 
-import math
 import threading
 from itertools import pairwise, starmap
 
@@ -11,6 +10,7 @@ from numba import njit
 from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
 from socialink.ties.result import Ties
+from socialink.ties.sorting import sorted_rows
 
 PER_STUDENT = 10
 OVERALL = 10_000
@@ -37,17 +37,23 @@ def join(batches: list[Pairs]) -> Pairs:
 def ranking(pairs: Pairs, *scores: str) -> np.ndarray:
     """Rows from the highest first score down. Equals go by the later scores, then by the students' ids."""
     order = np.argsort(-pairs[scores[0]])
-    ranked = pairs[scores[0]][order]
-    equal = ranked[1:] == ranked[:-1]
-    tied = np.flatnonzero(np.append(equal, False) | np.append(False, equal)) if equal.any() else order[:0]
-    rows = order[tied]
-    keys = [pairs["a"][rows].astype(np.int64) << 32 | pairs["b"][rows]]
-    order[tied] = rows[np.lexsort(keys + [-pairs[score][rows] for score in scores[::-1]])]
+    # The places in `order` that may be wrong, and a number for the run of equals that each is in.
+    unsettled, run = np.arange(len(order)), np.zeros(len(order), np.int64)
+    for score, decider in pairwise([*scores, ""]):
+        values = pairs[score][order[unsettled]]
+        opens = np.ones(len(values) + 1, bool)
+        opens[1:-1] = (values[1:] != values[:-1]) | (run[1:] != run[:-1])
+        tied = np.flatnonzero(~(opens[:-1] & opens[1:]))
+        unsettled, run = unsettled[tied], opens[tied].cumsum()
+        rows = order[unsettled]
+        key = -pairs[decider][rows] if decider else pairs["a"][rows].astype(np.int64) << 32 | pairs["b"][rows]
+        by_key = np.argsort(key)
+        order[unsettled] = rows[by_key[sorted_rows(run[by_key], np.arange(len(rows)))[1]]]
     return order
 
 
 def ranked(pairs: Pairs, *scores: str, progress: Progress = SILENT) -> Pairs:
-    """All of `pairs` in the order of `ranking`. Millions are sorted in bands of the first score, on all cores."""
+    """All of `pairs` in the order of `ranking`. Bands of the first score are sorted on all cores."""
     score = pairs[scores[0]]
     sample = np.sort(score[:: _BAND // 100])
     cuts = np.unique(sample[100 :: max(100, len(sample) // 200 + 1)])
@@ -142,9 +148,9 @@ class Shortlist:
         self._among = students.isin(among) if len(among) else None
         self._floors = np.full((1, len(students) + 1, 3), -np.inf)
         self._batches: list[Pairs] = []
-        self._held = 0
-        self._prune_at: float = 5 * OVERALL
-        self._lock = threading.Lock()
+        # Pairs taken in since the last pruning, and how many call for the next.
+        self._held, self._room = 0, 5 * OVERALL
+        self._lock, self._pruning = threading.Lock(), threading.Lock()
 
     def _points(self, pairs: Pairs) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
         x, y = (pairs[self._scores[end]].astype(np.float64, copy=False) for end in (0, -1))
@@ -171,15 +177,20 @@ class Shortlist:
                     f"More than {MAX_ALL_PAIRS:,} pairs met, too many to list. "
                     "Keep only the strongest, or choose a shorter meeting window or fewer days."
                 )
-            if self._everything or self._held <= self._prune_at:
-                return
-            # Other threads go on offering while this one prunes.
-            batches, self._batches, self._held, self._prune_at = self._batches, [], 0, math.inf
-        kept = self._pruned(batches)
-        with self._lock:
-            self._batches.append(kept)
-            self._held += len(kept["a"])
-            self._prune_at = 2 * len(kept["a"]) + 5 * OVERALL
+        if not self._everything and self._held > self._room:
+            self._make_room()
+
+    def _make_room(self) -> None:
+        # Other threads go on offering meanwhile, and wait here only if they fill the room again.
+        with self._pruning:
+            with self._lock:
+                if self._held <= self._room:
+                    return
+                batches, self._batches, self._held = self._batches, [], 0
+            kept = self._pruned(batches)
+            with self._lock:
+                self._batches.append(kept)
+                self._room = len(kept["a"]) + 5 * OVERALL
 
     def _pruned(self, batches: list[Pairs]) -> Pairs:
         pairs = join(batches)

@@ -47,6 +47,16 @@ class Comparison:
         added = {method: pd.DataFrame({"strength": score}) for method, score in scores.items()}
         return replace(self, columns={**self.columns, **added})
 
+    def table(self) -> pd.DataFrame:
+        """Each row's two students, the survey's answer and every method's strength; empty where unseen."""
+        students = self.answers.students
+        a, b = (pd.Categorical.from_codes(end, students) for end in np.divmod(self.codes, len(students)))
+        strengths = {
+            method: each["strength"].replace(-np.inf, np.nan) for method, each in self.columns.items()
+        }
+        about = {"student_a": a, "student_b": b, "friend": self.friend, "classmates": self.classmates}
+        return pd.DataFrame(about | strengths)
+
     def rows(self, scope: str) -> np.ndarray:
         return {"all": np.ones(len(self.codes), bool), "classmates": self.classmates, "met": self.met}[scope]
 
