@@ -7,7 +7,7 @@ sample's labels do not, which is harder. Both readings are scored.
 
 Speed is from cleaned stays in memory. Socialink computes all three angles and keeps the strongest pairs.
 DuckDB computes only the summed overlaps, with an interval join on place, on the same cores; the size doubles
-until it needs over 40 s. The last table times the whole command, from CSV files to CSV.
+until it needs over 30 s. The last table times the whole command, from CSV files to CSV.
 """
 
 import threading
@@ -36,7 +36,7 @@ from socialink.wifi.relationships import fit_types
 from socialink.wifi.sample import simulate_wifi
 from socialink.wifi.stays import Stays
 
-PATIENCE = 40
+PATIENCE = 30
 INTERVAL_JOIN = """
     CREATE OR REPLACE TABLE shared AS
     SELECT x.student AS a, y.student AS b, sum(least(x.stop, y.stop) - greatest(x.start, y.start)) AS seconds

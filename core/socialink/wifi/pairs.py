@@ -67,11 +67,11 @@ def _in_batches(
     `meetings` has the rows: pair in the batch, a's stay, b's stay, and shared seconds (0 if too few).
     """
     # Copies, so that the kernel sees one kind of array whatever pandas hands over.
-    a, b, *arrays = (
+    a, b, first_row, place, start, end = (
         np.array(each, np.int64)
         for each in (a, b, stays.first_row, *map(stays.column, ("place", "start", "end")))
     )
-    work = np.diff(stays.first_row)[a] + np.diff(stays.first_row)[b]
+    arrays, work = (first_row, place, start, end), np.diff(first_row)[a] + np.diff(first_row)[b]
     cuts = [0, *(np.flatnonzero(np.diff(work.cumsum() // _BATCH_STAYS)) + 1), len(a)]
 
     def batch(span: tuple[int, int]) -> np.ndarray:
@@ -82,6 +82,11 @@ def _in_batches(
         return summarise(found[:, :count], len(a[rows]))
 
     return np.concatenate(progress.map("Comparing pairs", batch, pairwise(cuts)))
+
+
+def _later(start: np.ndarray, mine: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+    """Of each two stays, the one with which their time together begins."""
+    return np.where(start[mine] > start[theirs], mine, theirs)
 
 
 def _share(shared: np.ndarray, sizes: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -131,7 +136,7 @@ def shared_stays(
     a, b = np.array([[stays.position(first)], [stays.position(second)]])
     _, mine, theirs, seconds = _in_batches(stays, a, b, limits, lambda meetings, _: meetings, SILENT)
     start, end = stays.column("start"), stays.column("end")
-    later = np.where(start[mine] > start[theirs], mine, theirs)
+    later = _later(start, mine, theirs)
     shared = stays.timeline(later)
     together = np.maximum(np.minimum(end[mine], end[theirs]) - start[later], 0)
     return shared.drop(columns="student").assign(
@@ -181,7 +186,7 @@ def context_similarity(
 
     def summarise(meetings: np.ndarray, pairs: int) -> np.ndarray:
         pair, mine, theirs, seconds = meetings
-        return summed(pair, pairs, np.where(start[mine] > start[theirs], mine, theirs), seconds)
+        return summed(pair, pairs, _later(start, mine, theirs), seconds)
 
     shared = _in_batches(stays, a, b, (0, whole_seconds(parameters)[1]), summarise, progress)
     wanted = np.zeros(len(stays.students), bool)

@@ -31,7 +31,7 @@ def _choices(study: Study) -> Choices:
     }
 
 
-_TYPES = [TypeParameters, PeriodParameters, (ClosenessParameters, ["min_overlap"])]
+_TYPES = (TypeParameters, PeriodParameters, (ClosenessParameters, ["min_overlap"]))
 _SCHOOL = ("school",)
 
 PAGE = Page(

@@ -45,7 +45,7 @@ def _per_day(by_day: pd.DataFrame, parameters: CleaningParameters) -> XY:
     ]
     return XY(
         title=tr("Devices on each day"),
-        caption=tr("The whole network, before cleaning. Click a bar's top to mark or unmark an outage."),
+        caption=tr("The whole network, before cleaning."),
         series=[series(*each) for each in kinds if each[1].any()],
         x_names=list(by_day["day"].dt.strftime("%d %b" if len(days) < 365 else "%d %b %Y")),
         y_range=(0, by_day["devices"].max() * 1.05),
@@ -111,4 +111,5 @@ def devices_tab(study: Study) -> list[Block]:
         lead, table = Note(text, "lead"), [_removed(stays)]
     usage = study.run(network_usage, data.wifi, data.places)
     charts = [_per_day(usage.by_day, study.get(CleaningParameters)), _per_building(usage.by_building)]
-    return [lead, Row(charts, (3, 2)), *table]
+    hint = Note(tr("Click the top of a day's bar to mark or unmark it as an outage."), "muted", only="screen")
+    return [lead, Row(charts, (3, 2)), hint, *table]

@@ -61,7 +61,9 @@ class TreeChart(Chart):
                     border=pg.mkPen(theme.neutral),
                 )
             else:
-                canvas.dots(*np.array([at]).T, theme.colour(self.types.index(node.estimate)), 14)
+                canvas.dots(
+                    x[[node.Index]], y[[node.Index]], theme.colour(self.types.index(node.estimate)), 14
+                )
                 text = tr(
                     "{type}: {share:.0%} of {rows:,}",
                     type=_short(node.estimate),

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 def _if_asked(study: Study, build: Callable[[Study, TypeModel], list[Block]]) -> list[Block]:
     stays, survey = study.stays(), typed_labels(study.data.survey)
     caution = Note(
-        tr("For research. These are estimates, often wrong for one pair: never act on one or pass it on."),
+        tr("Relationship types are estimates for research, often wrong for one pair. Never act on one."),
         "caution",
     )
     if not study.get(TypeParameters).types:
@@ -44,7 +44,7 @@ def _scores(study: Study, model: TypeModel) -> list[Block]:
     from socialink.wifi.relationships import SAME_GENDER
 
     lead = tr(
-        "The tree estimates the right type for {accuracy:.1%} of {count:,} held-out pairs; "
+        "The tree estimates the right relationship type for {accuracy:.1%} of {count:,} held-out pairs; "
         "guessing gives {chance:.1%}.",
         accuracy=model.accuracy,
         count=len(model.pairs),
