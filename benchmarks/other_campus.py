@@ -29,6 +29,8 @@ class OtherCampus:
     # The spread of a class at meals, and of its release from day to day.
     wave: float = 300.0
     bell: float = 0.0
+    # This many classes file in to meals in a line, twenty times as tightly as the rest.
+    lined_up: int = 0
     # The share of lessons swiped into, how many of the five a day are electives, and the spread at the door.
     doors: float = 0.0
     electives: int = 0
@@ -89,7 +91,8 @@ class OtherCampus:
         for hour in (11.5, 17.5):
             release = hour * 3600 + weekly(school_class, np.arange(4) * 900)
             release += rng.normal(0, self.bell, shape)[:, school_class]
-            wave = release + rng.gamma(3, self.wave / 3**0.5, shape)
+            trail = rng.gamma(3, self.wave / 3**0.5, shape)
+            wave = release + trail / np.where(school_class < self.lined_up, 20, 1)
             clock = np.where(school_day, wave, rng.normal((hour + 0.7) * 3600, 2400, shape))
             nearest = weekly(school_class, np.arange(_CANTEENS))
             place = np.where(school_day & (rng.random(shape) < 0.5), nearest, by_taste(_CANTEENS))

@@ -79,15 +79,18 @@ def fit_cohorts(scene: Scene, batches: list[Batch], lags: Lags) -> np.ndarray:
 
 
 def chances(scene: Scene, batch: Batch, lags: Lags, shares: np.ndarray) -> np.ndarray:
-    """Per visit, its chance in three parts: own routine, slow waves of a cohort, and sharp timing."""
+    """Per visit, the parts of its chance: own routine, slow waves of a cohort, and sharp timing.
+
+    A fourth row is the sharp part at its worst, with all the weight on whichever cohort is most in step.
+    """
     parts = explanations(scene, batch, lags)[:FRIENDS]
-    routine = parts[ROUTINE].copy()
     shares = shares[:, scene.visits.place[batch.own]]
-    # What the sharp explanations say when there is nothing sharp about a visit belongs with the routine.
+    # These three explanations are the routine, plus whatever is sharper than the routine.
     in_step = [RUSH, REGULARS_ROWS + 2, CLASS_ROWS + 2]
-    plain = np.minimum(parts[in_step], routine)
-    parts[in_step] -= plain
+    sharper, in_step_share = np.maximum(parts[in_step] - parts[ROUTINE], 0), shares[in_step].sum(axis=0)
+    own = parts[ROUTINE] * (shares[ROUTINE] + in_step_share)
     parts *= shares
-    own = parts[ROUTINE] + (plain * shares[in_step]).sum(axis=0)
     waves = parts[REGULARS_ROWS + 1] + parts[CLASS_ROWS + 1]
-    return np.array([own, waves, parts[[*in_step, PUNCTUAL, REGULARS_ROWS, CLASS_ROWS]].sum(axis=0)])
+    exact = parts[PUNCTUAL] + parts[REGULARS_ROWS] + parts[CLASS_ROWS]
+    sharp = exact + (sharper * shares[in_step]).sum(axis=0)
+    return np.array([own, waves, sharp, exact + sharper.max(axis=0) * in_step_share])

@@ -14,6 +14,8 @@ from socialink.data.tables import StudentList
 INNER, REGULARS = 8, 24
 # Of a larger class, such as a whole year, this many on either side in the list stand in for the rest.
 _CLASS_REACH = 30
+# Someone who sees fewer visits than this has every neighbour scored, however far apart the two arrived.
+_FEW_SEEN = 2000
 _CLASSMATE_START = 1.0
 _LEAST_GAIN = np.float32(1e-3)
 _COST_PER_VISIT = 0.01
@@ -42,6 +44,12 @@ class Classes:
     def shared(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         return (self.code[a] == self.code[b]) & (self.code[a] >= 0)
 
+    def possible_pairs(self, present: np.ndarray) -> np.ndarray:
+        """How many pairs of the `present` students are not classmates, and how many are."""
+        sizes, everyone = np.bincount(self.code[present] + 1, minlength=1)[1:], np.count_nonzero(present)
+        in_class = (sizes * (sizes - 1) / 2).sum()
+        return np.array([everyone * (everyone - 1) / 2 - in_class, in_class])
+
     def stands_in(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         return (self.span[a, 0] <= self.position[b]) & (self.position[b] < self.span[a, 1])
 
@@ -68,7 +76,7 @@ class Encounters(NamedTuple):
 @njit(nogil=True, cache=True)
 def gather(
     students: np.ndarray,
-    room: int,
+    seen: np.ndarray,
     candidates: int,
     also: np.ndarray,
     class_order: np.ndarray,
@@ -85,6 +93,7 @@ def gather(
     log_tight: np.ndarray,
 ) -> tuple:
     """The `Encounters` of `students` with their best `candidates`, their classmates, and those in `also`."""
+    room = seen.sum()
     a, b, start = np.empty(room, np.int32), np.empty(room + 1, np.int32), np.empty(room + 1, np.int64)
     rough, bars = np.empty(room, np.float32), np.empty((room, 3), np.float32)
     turn, theirs, lag = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room, np.int64)
@@ -94,16 +103,23 @@ def gather(
     score, best = np.zeros(len(also), np.float32), np.empty(candidates + 1, np.float32)
     wanted = also.copy()
     pairs = encounters = turns = start[0] = 0
-    for me in students:
+    for me, crowd in zip(students, seen):  # noqa: B905
+        first, last = (low, high) if crowd < _FEW_SEEN else (near_low, near_high)
         own = by_student[student_start[me] : student_start[me + 1]]
+        spans = np.empty((4, len(own)), np.int32)
+        ticks, odds = np.empty(len(own), np.int32), np.empty(len(own), np.float32)
         # Unsigned positions spare numba its check for negative ones, which doubles the speed of these loops.
         others = np.uint64(0)
-        for visit in own:
-            now, odd = tick[visit], surprise[visit]
-            for other in range(np.uint64(near_low[visit]), np.uint64(near_high[visit])):
+        for each, visit in enumerate(own):
+            spans[0, each], spans[1, each] = first[visit], last[visit]
+            spans[2, each], spans[3, each] = low[visit], high[visit]
+            ticks[each], odds[each] = tick[visit], surprise[visit]
+        for each in range(len(own)):
+            now, odd = ticks[each], odds[each]
+            for other in range(np.uint64(spans[0, each]), np.uint64(spans[1, each])):
                 who = met[others] = np.uint32(student[other])
                 others += np.uint64(score[who] == 0)
-                gain = odd + surprise[other] + log_tight[np.uint64(abs(tick[other] - now))]
+                gain = odd + surprise[other] + log_tight[np.uint64(abs(np.int32(tick[other] - now)))]
                 score[who] += max(gain, _LEAST_GAIN)
         mates = class_order[class_span[me, 0] : class_span[me, 1]]
         for mate in mates:
@@ -122,12 +138,14 @@ def gather(
             wanted[who] |= score[who] >= best[candidates - 1]
         wanted[me] = False
 
-        count = 0
+        count = np.uint64(0)
         for each in range(len(own)):
-            for other in range(np.uint64(low[own[each]]), np.uint64(high[own[each]])):
-                if wanted[np.uint32(student[other])]:
-                    found_turn[count], found[count] = each, other
-                    count += 1
+            before = count
+            for other in range(np.uint64(spans[2, each]), np.uint64(spans[3, each])):
+                found[count] = other
+                count += np.uint64(wanted[np.uint32(student[other])])
+            for at in range(before, count):
+                found_turn[at] = each
         first_pair = pairs
         for each in range(count):
             partner = b[pairs] = student[found[each]]
@@ -141,14 +159,14 @@ def gather(
             cursor[b[pair]] = start[pair]
         start[pairs] = encounters
         for each in range(count):
-            visit, seen = own[found_turn[each]], found[each]
-            partner, apart = student[seen], abs(tick[seen] - tick[visit])
+            mine, neighbour = found_turn[each], found[each]
+            partner, apart = student[neighbour], abs(np.int32(tick[neighbour] - ticks[mine]))
             slot = cursor[partner]
             cursor[partner] += 1
-            turn[slot], theirs[slot], lag[slot] = turns + found_turn[each], seen, apart
-            without[slot] = score[partner] if score[partner] else -np.inf
-            if near_low[visit] <= seen < near_high[visit]:
-                without[slot] -= max(surprise[visit] + surprise[seen] + log_tight[apart], _LEAST_GAIN)
+            turn[slot], theirs[slot], lag[slot] = turns + mine, neighbour, apart
+            scored = (spans[0, mine] <= neighbour) & (neighbour < spans[1, mine])
+            gain = max(odds[mine] + surprise[neighbour] + log_tight[apart], _LEAST_GAIN)
+            without[slot] = score[partner] - gain * scored if score[partner] else -np.inf
         turns += len(own)
         for partner in b[first_pair:pairs]:
             cursor[partner] = 0

@@ -58,7 +58,8 @@ class Scene:
         hours = progress.reuse(find_cells, visits, 60.0)
         routines = find_routines(visits, wide, hours, lags, sample, progress)
         surprise = np.log(_USUAL_COMPANY / (routines.chance * np.maximum(routines.rush, 1))) / 2
-        tick = visits.time if lags.step == 1 else visits.time // lags.step
+        # Only differences between neighbours are used, so wrapping round does no harm.
+        tick = (visits.time // lags.step).astype(np.int32)
         profiles = Profiles.of(visits, hours, routines.days, progress)
         classes = Classes.of(visits.students, students)
         return cls(visits, classes, lags, routines, profiles, wide, tick, surprise, sizes, seen, sample)
@@ -73,7 +74,7 @@ class Scene:
         visits, everyone = self.visits, len(self.sizes)
         found = gather(
             students,
-            int(self.seen[students].sum()),
+            self.seen[students],
             max(_CANDIDATES_EACH, min(_CANDIDATES_IN_ALL // everyone, everyone)),
             np.zeros(everyone, bool) if also is None else also,
             *(self.classes.order, self.classes.span),

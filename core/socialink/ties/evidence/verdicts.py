@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from socialink.ties.evidence.encounters import INNER
 from socialink.ties.evidence.profiles import row_products
 from socialink.ties.evidence.scene import Scene
 from socialink.ties.evidence.weighing import logistic
@@ -17,6 +18,9 @@ _LINKS_EACH = 30
 _GUESTS_BELOW = 0.5
 # Loosely shared routines are taken to be at least this common next to ties, whatever the log suggests.
 _LEAST_LOOSE = 0.3
+_ABOVE_TROOP = 3.0
+# One outing, however unlikely, is not a tie: the least doubt after close meetings on 0, 1, 2 and more days.
+_DOUBT_BY_DAYS = np.array([0.9, 0.5, 0.25, 0.0])
 
 
 def keys_of(a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -55,26 +59,23 @@ def q_values(doubt: np.ndarray) -> np.ndarray:
     return np.maximum((levels * count).cumsum() / count.cumsum(), levels / 4)[level]
 
 
-def learn_priors(scene: Scene, pairs: Pairs, log_ratios: list[np.ndarray]) -> np.ndarray:
-    """Rival accounts × (not classmates, classmates): the log-odds of each against chance, by EM."""
-    students = np.count_nonzero(scene.sizes)
-    classes = np.bincount(scene.classes.code[scene.sizes > 0] + 1, minlength=1)[1:]
-    in_class = (classes * (classes - 1) / 2).sum()
-    possible = np.array([students * (students - 1) / 2 - in_class, in_class]) + max(students, 30) / 3
-    rows = np.max(log_ratios, axis=0) > 0
-    family = scene.classes.shared(pairs["a"][rows], pairs["b"][rows]).astype(int)
-    ratios = np.exp(np.minimum(np.array(log_ratios, float)[:, rows] - _excess(log_ratios, rows), 50))
-    odds = np.full((len(log_ratios), 2), 1 / possible.max() ** 0.5)
-    for _ in range(20):
+def learn_priors(log_ratios: np.ndarray, family: np.ndarray, possible: np.ndarray) -> np.ndarray:
+    """Accounts × families: the log-odds of each account against chance, by EM.
+
+    `log_ratios` is accounts × pairs. Of the `possible` pairs in a family, those not given are chance.
+    """
+    top = log_ratios.max(axis=0)
+    rows = top > 0
+    ratios, family = np.exp(log_ratios[:, rows] - np.maximum(top[rows] - 50, 0)), family[rows]
+    # A few imagined pairs, one of them a tie, steady a small family.
+    possible = possible + max(possible.sum() ** 0.5 / 2, 10)
+    odds = np.full((len(log_ratios), len(possible)), 1 / possible.max() ** 0.5)
+    for _ in range(15):
         weight = ratios * odds[:, family]
         weight /= 1 + weight.sum(axis=0)
-        share = np.array([np.bincount(family, each, 2) + 1 for each in weight]) / possible
+        share = np.array([np.bincount(family, each, len(possible)) + 1 for each in weight]) / possible
         odds = share / np.maximum(1 - share.sum(axis=0), 0.5)
     return np.log(odds)
-
-
-def _excess(log_ratios: list[np.ndarray], rows: np.ndarray) -> np.ndarray:
-    return np.maximum(np.max(log_ratios, axis=0)[rows] - 50, 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +83,8 @@ class Circles:
     """What likely ties say about other pairs. `shared` and `through` have one entry for each of `keys`."""
 
     degree: np.ndarray
+    # Each student's company with their first likely tie beyond the inner circle, if they have so many.
+    outer: np.ndarray
     links: np.ndarray
     link_probability: np.ndarray
     keys: np.ndarray
@@ -99,6 +102,7 @@ class Circles:
         chance, company = np.tile(probability[likely], 2), np.tile(pairs["company"][likely], 2)
         degree = np.bincount(hub, chance, students)
         rank = ranks_within(hub, chance * company)
+        outer = np.bincount(hub, chance * company * (rank == INNER + 1), students)
         order = np.lexsort((rank, hub))
         order = order[rank[order] < _LINKS_EACH]
         # Each link is paired with the links of its hub that rank before it.
@@ -111,7 +115,7 @@ class Circles:
         np.maximum.at(through, wedge, (chance * company)[one].astype(float))
         shared = np.bincount(wedge, chance[one] * chance[other], len(keys))
         links = keys_of(pairs["a"][likely], pairs["b"][likely])
-        return cls(degree, links, probability[likely], keys, shared, through)
+        return cls(degree, outer, links, probability[likely], keys, shared, through)
 
     def lift(self, pairs: Pairs) -> np.ndarray:
         """Log-odds to add: ties in common make a tie likelier, and many other ties make it less so."""
@@ -124,6 +128,11 @@ class Circles:
         """The probability that a pair is together for its own sake, not only as a third student's guests."""
         through = look_up(self.keys, self.through, keys_of(pairs["a"], pairs["b"]))
         return logistic(6 * np.log((pairs["company"] + 1) / (through + 1) / _GUESTS_BELOW))
+
+    def stands_out(self, pairs: Pairs) -> np.ndarray:
+        """The probability that a pair is more than two members of a troop, such as a team that lines up."""
+        troop = np.minimum(self.outer[pairs["a"]], self.outer[pairs["b"]])
+        return logistic(6 * np.log((pairs["company"] + 1e-9) / (_ABOVE_TROOP * troop + 1e-9)))
 
 
 def sparse_log_odds(pairs: Pairs) -> np.ndarray:
@@ -141,7 +150,7 @@ class Judge:
 
     @classmethod
     def of(cls, scene: Scene, pairs: Pairs) -> Self:
-        prior = learn_priors(scene, pairs, [pairs["ratio"]])[0]
+        prior = learn_priors(pairs["ratio"][None], *_families(scene, pairs))[0]
         probability = logistic(_before_circles(scene, prior, pairs))
         return cls(scene, prior, Circles.of(pairs, probability, len(scene.sizes)))
 
@@ -152,13 +161,19 @@ class Judge:
         return np.where(log_odds > 0, log_odds * self.circles.own_share(pairs), log_odds)
 
     def doubt(self, pairs: Pairs) -> np.ndarray:
-        """The probability that each candidate is chance, a loosely shared routine, or two guests."""
-        loose = pairs["safe"] + pairs["loose_over_tight"]
-        family = self.scene.classes.shared(pairs["a"], pairs["b"]).astype(int)
-        tie_prior, loose_prior = learn_priors(self.scene, pairs, [pairs["safe"], loose])[:, family]
+        """The probability that each candidate is chance, a loosely shared routine, two guests or a troop."""
+        safe, loose = accounts = np.array([pairs["safe"], pairs["safe"] + pairs["loose_over_tight"]])
+        family, possible = _families(self.scene, pairs)
+        tie_prior, loose_prior = learn_priors(accounts, family, possible)[:, family]
         loose_prior = np.maximum(loose_prior, tie_prior + np.log(_LEAST_LOOSE))
-        real = logistic(pairs["safe"] + tie_prior - np.logaddexp(0, loose + loose_prior))
-        return 1 - real * self.circles.own_share(pairs)
+        real = logistic(safe + tie_prior - np.logaddexp(0, loose + loose_prior))
+        real *= self.circles.own_share(pairs) * self.circles.stands_out(pairs)
+        return np.maximum(1 - real, _DOUBT_BY_DAYS[np.minimum(pairs["days"], 3).astype(int)])
+
+
+def _families(scene: Scene, pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
+    classmates = scene.classes.shared(pairs["a"], pairs["b"]).astype(int)
+    return classmates, scene.classes.possible_pairs(scene.sizes > 0)
 
 
 def _before_circles(scene: Scene, prior: np.ndarray, pairs: Pairs) -> np.ndarray:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
+from socialink.data.tables import DAY
 from socialink.ties.evidence.cohorts import chances
 from socialink.ties.evidence.lags import Lags
 from socialink.ties.evidence.scene import Batch, Scene
@@ -18,7 +19,7 @@ JOINS = np.array([0.0, 0.25, 0.6])
 # Encounters less than this many seconds apart, such as at a gate and then at a till, are one occasion.
 OCCASION = 3600
 # The test takes the sharp part of chance to be this many times as large as it was estimated to be.
-MARGIN = 4.0
+MARGIN = 1.5
 _FRIENDS_EACH = 2.0
 _TIGHT_ENOUGH = 0.3
 
@@ -104,12 +105,12 @@ def weigh(scene: Scene, batch: Batch, model: Model) -> Weighed:
     pair = np.repeat(np.arange(pairs), np.diff(found.start))
     time = visits.time[batch.own][turn]
     counted = first_of_occasion(found.start, time)
-    routine, waves, sharp = chances(scene, batch, lags, model.shares)
+    routine, waves, sharp, sharpest = chances(scene, batch, lags, model.shares)
     # Either student may have followed the other, so both routines count.
     routine = (routine / np.sqrt(scene.routines.chance[batch.own]))[turn]
     slow = routine * np.sqrt(scene.routines.chance[found.theirs]) + waves[turn] + 1e-9
-    sharp, tight = sharp[turn], lags.tight[found.lag]
-    ratio, margined = tight / (slow + sharp), slow + np.float32(MARGIN) * sharp
+    tight = lags.tight[found.lag]
+    ratio, margined = tight / (slow + sharp[turn]), slow + (MARGIN * sharpest)[turn]
     size_a, size_b = scene.sizes[found.a], scene.sizes[found.b]
     cost = (np.sqrt(size_a * size_b)[:, None] * RATES).astype(np.float32)
 
@@ -147,6 +148,9 @@ def weigh(scene: Scene, batch: Batch, model: Model) -> Weighed:
     meets = np.abs(visits.time[found.theirs] - time) <= visits.window
     crowd = np.maximum(scene.wide.high[batch.own] - scene.wide.low[batch.own] - 1, 1).astype(np.float32)
     visitors = scene.profiles.visitors[visits.place[batch.own]]
+    telling = close[tight[close] > 1]
+    day = visits.local[found.theirs[telling]] // DAY
+    new_day = (np.diff(day, prepend=0) != 0) | (np.diff(pair[telling], prepend=-1) != 0)
     sums = {
         "a": found.a,
         "b": found.b,
@@ -156,6 +160,7 @@ def weigh(scene: Scene, batch: Batch, model: Model) -> Weighed:
         "timing": total(counted * np.log((1 + lags.tight) / 2)[found.lag]),
         "privacy": np.log(total(counted / crowd[turn]) * total(counted / visitors[turn])),
         "meetings": total(meets.astype(np.int32)),
+        "days": np.bincount(pair[telling], new_day, pairs),
         "company": total(company * meets),
     }
     return Weighed(sums, company, kinds)
