@@ -1,12 +1,13 @@
 """`socialink ties`: the pairs who spend most time together."""
 
 import argparse
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 
 from socialink.data.export import write_table
-from socialink.data.tables import Survey
+from socialink.data.tables import CheckIns, Survey
 from socialink.errors import InputError
 from socialink.progress import Progress
 from socialink.study import Study
@@ -26,6 +27,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--no-fit", action="store_true", help="with --method seba and --survey: do not fit to the survey"
     )
     add_tie_options(parser, skip=("student",))
+
+
+def _start_numba() -> None:
+    """The first kernel takes half a second to load, which can pass while the files are read."""
+    from socialink.ties.visits import find_visits
+
+    find_visits(CheckIns(pd.DataFrame({"student": ["a"], "time": 0, "place": "b"})), 0)
 
 
 def _fitted(study: Study, survey: Survey, given: set[str]) -> Study:
@@ -78,7 +86,9 @@ def _against(survey: Survey, ties: Ties, table: pd.DataFrame, shown: np.ndarray)
 
 
 def run(arguments: argparse.Namespace, progress: Progress) -> None:
-    study = load_study(arguments, progress)
+    with ThreadPoolExecutor(1) as beside:
+        beside.submit(_start_numba)
+        study = load_study(arguments, progress)
     parameters, survey = study.get(TieParameters), study.data.survey
     given = {name.removeprefix("ties.") for name in vars(arguments) if name.startswith("ties.")}
     wants_fit = "input.survey" in arguments and not arguments.no_fit and given.isdisjoint(_FITTED)

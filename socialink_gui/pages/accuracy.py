@@ -55,7 +55,7 @@ def _methods(study: Study) -> list[Block]:
     summary = accuracy.summary.sort_values("average_precision", ascending=False, kind="stable")
     best = summary[~summary["method"].isin(FITTED)].iloc[0]
     lead = tr(
-        "Without seeing the survey, {method} matches it best. Its average precision is {score:.2f}, "
+        "The method that best matches the survey is {method}. Its average precision is {score:.2f}, "
         "where 1 is perfect and guessing gives {guess:.2g}.",
         method=_name(best["method"]),
         score=best["average_precision"],
@@ -213,7 +213,7 @@ def _fit(study: Study) -> list[Block]:
         else tr("Fitting adds little.")
     )
     lead = tr(
-        "{verdict} The best fit has an average precision of {fitted:.2f}; {method} has {best:.2f} without one.",
+        "{verdict} The best fit has an average precision of {fitted:.2f}; {method}, unfitted, {best:.2f}.",
         verdict=verdict,
         fitted=scores[winner],
         method=_name(best),
