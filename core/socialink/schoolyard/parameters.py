@@ -97,28 +97,29 @@ class MapParameters(Parameters):
     key = "schoolyard_map"
     title = "Map"
 
+    subject: str = parameter("", "Show", "Whose positions the map shows.")
     bandwidth: float = parameter(
         1.5,
         "Smoothing",
         "How far each position is spread on the map (the kernel's bandwidth). With 0, Scott's rule chooses.",
         unit="m",
-        high=20,
+        high=10,
         step=0.1,
+        slider=True,
     )
     opacity: int = parameter(
-        75, "Opacity", "How much the shading hides the floor plan.", unit="%", high=100, step=5
+        75, "Opacity", "How much the shading hides the floor plan.", unit="%", high=100, step=5, slider=True
     )
     together: int = parameter(
         50,
         "Stayed together for",
-        "Children form a walking group when they are in contact for this share of the time that either is tracked.",
+        "Children form a walking group when in contact for this share of the longer of their two tracks.",
         unit="%",
         low=5,
         high=100,
         step=5,
         advanced=True,
     )
-    subject: str = parameter("", "Show", "Whose positions the map shades.", hidden=True)
     # Both hold ground points in the positions' own units, so they outlive later imports and date filters.
     plan_points: tuple = parameter(
         (), "Floor plan points", "Known points: (across, down, x or longitude, y or latitude).", hidden=True

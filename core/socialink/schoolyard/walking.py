@@ -1,0 +1,32 @@
+"""Children who stay side by side."""
+
+import numpy as np
+import pandas as pd
+
+from socialink.progress import SILENT, Progress
+from socialink.schoolyard.areas import tracks_of
+from socialink.schoolyard.proximity import Proximity
+
+
+def walking_groups(proximity: Proximity, together: float = 0.5, progress: Progress = SILENT) -> pd.Series:
+    """Each member's walking group, numbered from 1, largest first. Children in no group are not listed.
+
+    Two children are linked if they were in contact for at least the share `together` of the longer of their
+    two tracks; a group is a chain of links. A higher share gives fewer, tighter groups.
+    """
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    tracks, episodes = tracks_of(proximity), proximity.touches.episodes()
+    children = episodes.children
+    tracked = (
+        pd.Series(np.bincount(tracks.owners(), tracks.seconds()), tracks.children)
+        .reindex(children)
+        .to_numpy()
+    )
+    shares = episodes.duration / np.maximum(tracked[episodes.first], tracked[episodes.second])
+    pairs = coo_array((np.nan_to_num(shares), (episodes.first, episodes.second)), shape=(len(children),) * 2)
+    _, component = connected_components(pairs.tocsr() >= together - 1e-9, directed=False)
+    sizes = np.bincount(component)
+    number = np.argsort(np.argsort(-sizes, kind="stable")) + 1
+    return pd.Series(number[component], children, name="walking_group")[sizes[component] > 1]

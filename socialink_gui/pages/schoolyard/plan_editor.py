@@ -1,0 +1,202 @@
+"""Loading a floor plan, and placing it by known points or by dragging."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFileDialog, QLineEdit
+
+from socialink.errors import InputError
+from socialink.progress import Progress
+from socialink.schoolyard.parameters import MapParameters
+from socialink.schoolyard.plan import PLAN_SUFFIXES, Placement, plan_name
+from socialink.schoolyard.tracks import Ground
+from socialink_gui.actions import Edit
+from socialink_gui.i18n import tr
+from socialink_gui.pages.schoolyard.map_panel import MapPanel
+from socialink_gui.pages.schoolyard.plan_picture import check_plan_size, plan_picture
+from socialink_gui.pages.schoolyard.yard_map import PlanItem, YardMap
+from socialink_gui.plots.canvas import Canvas
+from socialink_gui.shell.chart_view import ChartView
+from socialink_gui.shell.widgets import button, label
+
+if TYPE_CHECKING:
+    from socialink_gui.shell.window import MainWindow
+
+
+_NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
+
+
+def _replace_plan(window: MainWindow, name: str | None, content: bytes | None) -> None:
+    """Attach a plan, or none. The old plan's points would put a new picture in the wrong place."""
+    old = plan_name(window.session.data.attachments) if window.session.data else None
+    window.session.apply(Edit(MapParameters, {"plan_points": ()}))
+    if name:
+        window.projects.attach(name, content)
+    if old and old != name:
+        window.projects.attach(old, None)
+
+
+def load_plan(window: MainWindow, path: Path) -> None:
+    def read(progress: Progress) -> bytes:
+        try:
+            check_plan_size(path.stat().st_size)
+            content = path.read_bytes()
+        except OSError as error:
+            raise InputError(tr("Cannot read {path}: {cause}.", path=path, cause=error.strerror)) from error
+        plan_picture(path.name, content, progress)
+        return content
+
+    suffix = path.suffix.lower() if path.suffix.lower() in PLAN_SUFFIXES else ".png"
+    window.jobs.start("floor plan", read, partial(_replace_plan, window, f"floor-plan{suffix}"))
+
+
+def choose_plan(window: MainWindow) -> None:
+    patterns = " ".join(f"*{suffix}" for suffix in PLAN_SUFFIXES)
+    name, _ = QFileDialog.getOpenFileName(
+        window, tr("Load a floor plan"), "", f"{tr('Pictures')} ({patterns})"
+    )
+    if name:
+        load_plan(window, Path(name))
+
+
+def remove_plan(window: MainWindow) -> None:
+    _replace_plan(window, None, None)
+
+
+class PlanEditor(MapPanel):
+    """The plan alone on the left, and over the tracks on the right."""
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        # Pairs clicked so far, as (across, down, x, y) in metres, and a plan point that awaits its ground point.
+        self._pairs: list[list[float]] = []
+        self._waiting: list[float] | None = None
+        self._saved: object = None
+        self.picture = ChartView(window)
+        self.charts.insertWidget(0, self.picture, 2)
+        self.hint = label()
+        self.rows.insertWidget(0, self.hint)
+        self.typed = QLineEdit(accessibleName=tr("Coordinates of the point"))
+        self.typed.returnPressed.connect(self._use_typed)
+        self.use = button(tr("Use these coordinates"), self._use_typed)
+        self.controls.addWidget(self.typed, 1)
+        self.controls.addWidget(self.use)
+        self.controls.addWidget(button(tr("Start again"), self._start_again))
+
+    def present(self, yard: YardMap, ground: Ground) -> None:
+        assert yard.plan is not None and yard.placement is not None
+        self._yard, self._ground = yard, ground
+        saved = self.main_window.session.settings.get(MapParameters).plan_points, yard.plan.cacheKey()
+        if saved != self._saved:
+            self._pairs, self._waiting, self._saved = [], None, saved
+        aspect = yard.plan.height() / yard.plan.width()
+        upright = Placement(np.diag([1.0, -1.0]), np.zeros(2))
+        alone = YardMap(title=tr("The plan"), bounds=(0, -aspect, 1, 0), plan=yard.plan, placement=upright)
+        on_plan, on_ground = self.drawn(self.picture, alone), self.drawn(self.map, yard)
+        on_plan.hide_axes()
+        on_plan.click, on_ground.click = self._click_plan, self._click_ground
+        for number, (across, down, *point) in enumerate([*self._pairs, *filter(None, [self._waiting])], 1):
+            _mark(on_plan, number, across, -down)
+            if point:
+                _mark(on_ground, number, *point)
+        if self._waiting is None:
+            self._add_handles(on_ground, yard.placement, aspect)
+        number = len(self._pairs) + 1
+        self.hint.setText(
+            tr(
+                "Point {number}: now click the same spot among the tracks, or type its coordinates.",
+                number=number,
+            )
+            if self._waiting
+            else tr(
+                "Point {number}: click a spot that you know on the plan at the left. Two points place it. "
+                "Or drag the handles at the right: the square moves the plan, the circles scale and turn it.",
+                number=number,
+            )
+        )
+        self.typed.setPlaceholderText(tr("Latitude, longitude") if ground.origin else tr("x, y in metres"))
+        for widget in (self.typed, self.use):
+            widget.setEnabled(self._waiting is not None)
+
+    def _add_handles(self, canvas: Canvas, placement: Placement, aspect: float) -> None:
+        plan = next(item for item in canvas.view.allChildren() if isinstance(item, PlanItem))
+        # Well inside the plan, so that they stay in view.
+        anchors = np.array([(0.25, 0.25), (0.75, 0.75), (0.5, 0.5)]) * (1, aspect)
+        spots = placement.to_ground(anchors)
+        corners = np.array([(0, 0), (1, 0), (0, aspect)])
+
+        def dragged(index: int, handle: Any) -> Placement:
+            """Turn and scale about the other circle, or shift; a mirrored plan stays mirrored."""
+            to = np.array([handle.pos().x(), handle.pos().y()])
+            if index == 2:
+                return Placement(placement.matrix, placement.shift + to - spots[2])
+            pivot = spots[1 - index]
+            turn = complex(*(to - pivot)) / complex(*(spots[index] - pivot)) or 1
+            matrix = np.array([[turn.real, -turn.imag], [turn.imag, turn.real]])
+            return Placement(matrix @ placement.matrix, matrix @ (placement.shift - pivot) + pivot)
+
+        def drop(index: int, handle: Any) -> None:
+            self._pairs = []
+            self._commit(np.hstack([corners, dragged(index, handle).to_ground(corners)]))
+
+        self.handles = []
+        for index, spot in enumerate(spots):
+            look = {
+                "symbol": "oos"[index],
+                "size": 15,
+                "pen": canvas.theme.card,
+                "brush": canvas.theme.accent,
+            }
+            handle = canvas.add(pg.TargetItem(tuple(spot), **look), ignoreBounds=True)
+            handle.sigPositionChanged.connect(lambda moved, index=index: plan.place(dragged(index, moved)))
+            handle.sigPositionChangeFinished.connect(partial(drop, index))
+            self.handles.append(handle)
+
+    def _commit(self, pairs: np.ndarray) -> None:
+        assert self._yard.plan is not None
+        points = tuple(map(tuple, np.hstack([pairs[:, :2], self._ground.from_metres(pairs[:, 2:])]).tolist()))
+        self._saved = points, self._yard.plan.cacheKey()
+        self.main_window.session.apply(Edit(MapParameters, {"plan_points": points}))
+
+    def _redraw(self) -> None:
+        # Later, because the click that asks for it is still being delivered to the items.
+        QTimer.singleShot(0, self, lambda: self.present(self._yard, self._ground))
+
+    def _click_plan(self, x: float, y: float) -> None:
+        self._waiting = [x, -y]
+        self._redraw()
+
+    def _click_ground(self, x: float, y: float) -> None:
+        if self._waiting is not None:
+            self._pairs.append([*self._waiting, x, y])
+            self._waiting = None
+            if len(self._pairs) > 1:
+                self._commit(np.array(self._pairs))
+            self._redraw()
+
+    def _use_typed(self) -> None:
+        numbers = [float(number.replace(",", ".")) for number in _NUMBER.findall(self.typed.text())]
+        if len(numbers) != 2:
+            self.hint.setText(tr("Type two numbers with a space between them, such as 52.1601 4.4970."))
+            return
+        self.typed.clear()
+        self._click_ground(
+            *self._ground.to_metres(np.array(numbers[::-1] if self._ground.origin else numbers))
+        )
+
+    def _start_again(self) -> None:
+        self._pairs, self._waiting = [], None
+        self.main_window.session.apply(Edit(MapParameters, {"plan_points": ()}))
+        self._redraw()
+
+
+def _mark(canvas: Canvas, number: int, x: float, y: float) -> None:
+    canvas.dots(np.array([x]), np.array([y]), canvas.theme.colour(5), 10)
+    canvas.text(str(number), x, y, (-0.2, 1))

@@ -1,0 +1,76 @@
+"""A floor plan's file as a picture of bounded size. This may run off the interface thread."""
+
+import tempfile
+from pathlib import Path, PurePath
+
+from PySide6.QtCore import QBuffer, QSize, Qt
+from PySide6.QtGui import QImage, QImageReader, QPainter
+
+from socialink.data.reading.limits import PICTURE_BYTES
+from socialink.errors import InputError
+from socialink.progress import SILENT, Progress
+from socialink_gui.i18n import tr
+
+MOST_PIXELS = 60_000_000
+LONGEST_SIDE = 2000
+# The first page or the drawing, scaled so that its longer side is LONGEST_SIDE points.
+_PAGE = """#set page(width: auto, height: auto, margin: 0pt)
+#context {
+  let plan = image.with(read("plan", encoding: none), format: sys.inputs.format)
+  let size = measure(plan())
+  let side = int(sys.inputs.side) * 1pt
+  if size.width >= size.height { plan(width: side) } else { plan(height: side) }
+}"""
+
+
+def check_plan_size(size: int) -> None:
+    if size > PICTURE_BYTES:
+        raise InputError(tr("A floor plan may be at most {size:.0f} MB.", size=PICTURE_BYTES / 1e6))
+
+
+def _rendered(content: bytes, kind: str) -> bytes:
+    import typst
+
+    # Typst can read only inside its root, so a drawing cannot pull in other files.
+    with tempfile.TemporaryDirectory(prefix="socialink-") as folder:
+        Path(folder, "plan").write_bytes(content)
+        Path(folder, "page.typ").write_text(_PAGE, encoding="utf-8")
+        try:
+            png = typst.compile(
+                str(Path(folder, "page.typ")),
+                root=folder,
+                format="png",
+                ppi=72,
+                sys_inputs={"format": kind, "side": str(LONGEST_SIDE)},
+            )
+        except typst.TypstError as error:
+            cause = str(error).splitlines()[0]
+            raise InputError(tr("The floor plan cannot be read: {cause}.", cause=cause)) from error
+    assert isinstance(png, bytes)
+    return png
+
+
+def plan_picture(name: str, content: bytes, progress: Progress = SILENT) -> QImage:
+    """A PNG, JPEG, SVG or the first page of a PDF, on white and at most `LONGEST_SIDE` pixels a side."""
+    progress.report("Opening the floor plan")
+    check_plan_size(len(content))
+    kind = PurePath(name).suffix.lower().lstrip(".")
+    buffer = QBuffer()
+    buffer.setData(_rendered(content, kind) if kind in ("svg", "pdf") else content)
+    reader = QImageReader(buffer)
+    reader.setAutoTransform(True)
+    size, largest = reader.size(), QSize(LONGEST_SIDE, LONGEST_SIDE)
+    if size.width() * size.height() > MOST_PIXELS:
+        raise InputError(
+            tr("A floor plan may have at most {count:.0f} million pixels.", count=MOST_PIXELS / 1e6)
+        )
+    if max(size.width(), size.height()) > LONGEST_SIDE:
+        reader.setScaledSize(size.scaled(largest, Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1)))
+    picture = reader.read()
+    if picture.isNull():
+        raise InputError(tr("The floor plan cannot be read. Save it as PNG, JPEG, SVG or PDF."))
+    paper = QImage(picture.size(), QImage.Format.Format_RGB32)
+    paper.fill("white")
+    with QPainter(paper) as painter:
+        painter.drawImage(paper.rect(), picture)
+    return paper

@@ -1,0 +1,158 @@
+"""Replaying positions and contacts with a time slider."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+import pandas as pd
+import pyqtgraph as pg
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QComboBox, QSlider
+
+from socialink.progress import Progress
+from socialink.schoolyard.areas import tracks_of
+from socialink.schoolyard.contacts import Touches
+from socialink.schoolyard.parts import clock_text
+from socialink.schoolyard.proximity import Proximity
+from socialink.schoolyard.tracks import TIME_TOLERANCE, Tracks
+from socialink_gui.actions import select_student
+from socialink_gui.i18n import tr
+from socialink_gui.pages.schoolyard.map_panel import MapPanel
+from socialink_gui.pages.schoolyard.yard_map import YardMap
+from socialink_gui.shell.widgets import button, label
+
+if TYPE_CHECKING:
+    from socialink_gui.shell.window import MainWindow
+
+_SPEEDS = (1, 5, 20, 60)
+_MOST_IN_LEGEND = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """`moments` are the whole seconds that have a fix, so the slider skips lessons and nights."""
+
+    proximity: Proximity
+    tracks: Tracks
+    moments: np.ndarray
+    episodes: Touches
+    # Per tracked child: whether it is shown, and its group's place in `groups` (-1 for none).
+    shown: np.ndarray
+    colours: np.ndarray
+    groups: list[str]
+    # Per fix: until when it stands, and a key that sorts by child and then time.
+    until: np.ndarray
+    keys: np.ndarray
+
+    @classmethod
+    def of(cls, proximity: Proximity, children: tuple[str, ...], progress: Progress) -> Self:
+        tracks = tracks_of(proximity)
+        colours, groups = pd.factorize(
+            proximity.children.reindex(index=tracks.children, columns=["group"])["group"], sort=True
+        )
+        return cls(
+            proximity,
+            tracks,
+            np.unique(np.ceil(tracks.time - TIME_TOLERANCE)),
+            proximity.touches.episodes(),
+            tracks.children.isin(children),
+            colours,
+            list(groups),
+            tracks.time + np.maximum(tracks.seconds(), 1),
+            tracks.owners() + 1j * tracks.time,
+        )
+
+    def at(self, moment: float) -> tuple[np.ndarray, np.ndarray]:
+        """Each tracked child's point (empty if not there), and the pairs in contact."""
+        children = np.arange(len(self.tracks.children))
+        latest = self.keys.searchsorted(children + 1j * (moment + TIME_TOLERANCE), "right") - 1
+        present = self.shown & (latest >= self.tracks.starts[:-1]) & (self.until[latest] > moment)
+        points = np.where(present[:, None], self.tracks.points[latest], np.nan)
+        episodes = self.episodes.where(
+            slice(self.episodes.time.searchsorted(moment + TIME_TOLERANCE, "right"))
+        )
+        going = episodes.where(episodes.time + episodes.duration > moment)
+        pairs = self.tracks.children.get_indexer(going.children)[np.column_stack([going.first, going.second])]
+        return points, pairs[((pairs >= 0) & present[pairs]).all(axis=1)]
+
+    def clock(self, moment: float) -> str:
+        nearest = min(
+            self.proximity.part.breaks, key=lambda each: max(each.start - moment, moment - each.end)
+        )
+        return clock_text(moment + nearest.offset, "%Y-%m-%d %H:%M:%S")
+
+
+class Replay(MapPanel):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self.play = button(tr("Play"), lambda: self._set_playing(not self._timer.isActive()), primary=True)
+        self.slider = QSlider(Qt.Orientation.Horizontal, pageStep=60, accessibleName=tr("Time"))
+        self.speed = QComboBox(accessibleName=tr("Speed"))
+        self.speed.addItems([f"{speed}×" for speed in _SPEEDS])
+        self.speed.setCurrentIndex(1)
+        self.clock = label(wrap=False)
+        for widget in (self.play, self.speed, self.slider, self.clock):
+            self.controls.addWidget(widget, widget is self.slider)
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._advance)
+        self.slider.valueChanged.connect(self._show_moment)
+        self.speed.currentIndexChanged.connect(lambda _: self._set_playing(self._timer.isActive()))
+
+    def present(self, yard: YardMap, recording: Recording, student: str) -> None:
+        self._recording, self._student = recording, student
+        names = recording.groups if len(recording.groups) <= _MOST_IN_LEGEND else []
+        legend = [(tr("Group {name}", name=name), number, "dot") for number, name in enumerate(names)]
+        canvas = self.drawn(self.map, replace(yard, legend=legend))
+        canvas.add_legend(tr("In contact"), canvas.theme.text, "line")
+        self._lines = canvas.add(pg.PlotCurveItem(pen=pg.mkPen(canvas.theme.text, width=2), antialias=True))
+        self.dots = canvas.add(pg.ScatterPlotItem(pen=canvas.theme.card))
+        self._name = canvas.text(student, 0, 0, (0.5, 1.4), fill=canvas.theme.card)
+        brushes = [pg.mkBrush(canvas.theme.colour(number)) for number in [*range(len(recording.groups)), -1]]
+        self._brushes = (
+            np.array(brushes, object)[recording.colours]
+            if recording.groups
+            else np.full(len(recording.colours), pg.mkBrush(canvas.theme.colour(0)))
+        )
+
+        def under(x: float, y: float) -> str:
+            near = canvas.nearest(self._points[:, 0], self._points[:, 1], x, y)
+            return "" if near is None else recording.tracks.children[near]
+
+        canvas.hover, canvas.click = under, lambda x, y: select_student(under(x, y))
+        self.slider.setMaximum(len(recording.moments) - 1)
+        self._show_moment()
+
+    def _show_moment(self) -> None:
+        recording = self._recording
+        moment = recording.moments[self.slider.value()]
+        self._points, pairs = recording.at(moment)
+        there = ~np.isnan(self._points[:, 0])
+        followed = there & (recording.tracks.children == self._student)
+        self.dots.setData(
+            pos=self._points[there], brush=list(self._brushes[there]), size=np.where(followed, 17, 10)[there]
+        )
+        self._lines.setData(*self._points[pairs.ravel()].T, connect="pairs")
+        self._name.setVisible(bool(followed.any()))
+        if followed.any():
+            self._name.setPos(*self._points[followed][0])
+        self.clock.setText(recording.clock(moment))
+
+    def _set_playing(self, playing: bool) -> None:
+        self.play.setText(tr("Pause") if playing else tr("Play"))
+        self._timer.stop()
+        if playing:
+            if self.slider.value() == self.slider.maximum():
+                self.slider.setValue(0)
+            self._timer.start(max(50, 1000 // _SPEEDS[self.speed.currentIndex()]))
+
+    def _advance(self) -> None:
+        self.slider.setValue(self.slider.value() + max(1, _SPEEDS[self.speed.currentIndex()] // 20))
+        if self.slider.value() == self.slider.maximum():
+            self._set_playing(False)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._set_playing(False)
+        super().hideEvent(event)
