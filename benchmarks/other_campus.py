@@ -59,7 +59,7 @@ class OtherCampus:
         activity = rng.beta(4, 1.6, size)
         weekday = np.arange(self.days) % 7
         school_day = (weekday < 5)[:, None]
-        rows = []
+        rows, outings = [], np.zeros(size, int)
 
         def by_taste(places: int) -> np.ndarray:
             taste = rng.dirichlet(3 * rng.dirichlet(np.full(places, 4.0)), size).cumsum(axis=1)
@@ -75,12 +75,14 @@ class OtherCampus:
         def trip(share: float, clock: np.ndarray, place: np.ndarray, gates: float = 0) -> None:
             goes = rng.random(shape) < share * activity * np.where(school_day, 1, 0.6)
             invites = goes & (rng.random(shape) < self.invites)
+            joined = np.zeros(shape, bool)
             for host, guest in (friends.T, friends.T[::-1]):
                 accepts = rng.random((self.days, len(host))) < closeness * activity[guest]
                 day, tie = np.nonzero(invites[:, host] & ~invites[:, guest] & accepts)
-                goes[day, guest[tie]] = True
+                goes[day, guest[tie]] = joined[day, guest[tie]] = joined[day, host[tie]] = True
                 clock[day, guest[tie]] = clock[day, host[tie]] + rng.normal(0, self.lag, len(day))
                 place[day, guest[tie]] = place[day, host[tie]]
+            outings[:] += joined.sum(axis=0)
             record(goes, clock, place)
             record(goes & (rng.random(shape) < gates), clock - rng.normal(60, 10, shape), place + 100)
 
@@ -109,7 +111,9 @@ class OtherCampus:
         log = pd.DataFrame({"student": student, "time": time - time % self.resolution, "place": place})
         return Dataset(
             checkins=CheckIns(log),
-            students=StudentList(pd.DataFrame({"student": np.arange(size), "class": school_class})),
+            students=StudentList(
+                pd.DataFrame({"student": np.arange(size), "class": school_class, "outings": outings})
+            ),
             survey=Survey(pd.DataFrame(friends, columns=["student_a", "student_b"])),
             simulated=True,
         )

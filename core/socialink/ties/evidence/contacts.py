@@ -7,27 +7,30 @@ from scipy.special import betainc
 from socialink.data.tables import DAY, StudentList
 from socialink.progress import SILENT, Progress
 from socialink.ties.contacts import Spells
-from socialink.ties.evidence.encounters import INNER, REGULARS, Classes
+from socialink.ties.evidence.classes import Classes
+from socialink.ties.evidence.encounters import INNER, REGULARS
 from socialink.ties.evidence.profiles import row_products, unit_rows
 from socialink.ties.evidence.verdicts import CLEAR, ranks_within
 from socialink.ties.shortlist import Pairs
 
 # Spells less than this many seconds apart are one occasion.
-OCCASION = 600
+OCCASION = 120
+# A contact of this many seconds counts half: a brief one is mostly two people passing.
+_PASSING = 60
 # Chance itself differs from pair to pair, as a gamma distribution of this shape.
-_EVENNESS = 3.0
+_EVENNESS = 4.0
 
 
-def _both_ways(a: np.ndarray, b: np.ndarray, values: np.ndarray, students: int) -> csr_array:
-    return csr_array((np.r_[values, values], (np.r_[a, b], np.r_[b, a])), (students, students))
-
-
-def _strength(a: np.ndarray, b: np.ndarray, time: np.ndarray, students: int) -> np.ndarray:
-    """The pair's share of both students' time, lifted by how alike their other companions are."""
+def _strength(
+    a: np.ndarray, b: np.ndarray, time: np.ndarray, occasions: np.ndarray, students: int
+) -> np.ndarray:
+    """The pair's share of both students' time: higher if their other companions are alike, lower if it
+    came in many small pieces."""
     total = np.bincount(np.r_[a, b], np.r_[time, time], students)
     share = time / np.sqrt(total[a] * total[b])
-    alike = row_products(unit_rows(_both_ways(a, b, share**1.5, students)), a, b)
-    return share * np.sqrt((alike + 0.1) / 1.1)
+    companions = csr_array((np.r_[share, share] ** 2, (np.r_[a, b], np.r_[b, a])), (students, students))
+    alike = row_products(unit_rows(companions), a, b)
+    return np.sqrt(share * ((alike + 0.03) / 1.03 * 3 / (occasions + 2)) ** 0.4)
 
 
 def by_chance(a: np.ndarray, b: np.ndarray, count: np.ndarray, classes: Classes) -> np.ndarray:
@@ -73,22 +76,26 @@ def weigh_contacts(spells: Spells, students: StudentList | None, progress: Progr
     pair, a, b = new_pair.cumsum() - 1, spells.a[new_pair], spells.b[new_pair]
     meetings = np.bincount(pair)
     pause = spells.start - np.roll(spells.start + spells.seconds, 1)
-    occasions = np.bincount(pair, new_pair | (pause >= OCCASION))
+    new_occasion = new_pair | (pause >= OCCASION)
+    of_occasion, length = pair[new_occasion], np.bincount(new_occasion.cumsum() - 1, spells.seconds)
     # A day counts by the root of its time together, so that one long sitting is less than a daily habit.
-    new_day = new_pair | (pause >= DAY / 3)
-    time = np.bincount(pair[new_day], np.sqrt(np.bincount(new_day.cumsum() - 1, spells.seconds)))
+    new_day = (new_pair | (pause >= DAY / 3))[new_occasion]
+    by_day = np.bincount(new_day.cumsum() - 1, length**2 / (length + _PASSING))
+    time = np.bincount(of_occasion[new_day], np.sqrt(by_day))
 
-    usual = by_chance(a, b, occasions, classes)
-    p_value = betainc(occasions, _EVENNESS, usual / (usual + _EVENNESS))
-    sizes = np.bincount(classes.code + 1, minlength=1)[1:]
-    in_class = (sizes * (sizes - 1) / 2).sum()
+    # An occasion counts once, and once more each time that its length doubles.
+    count = np.bincount(of_occasion, 1 + np.log2(np.maximum(length / OCCASION, 1)))
+    usual = by_chance(a, b, count, classes)
+    p_value = betainc(count, _EVENNESS, usual / (usual + _EVENNESS))
     shared, q_value = classes.shared(a, b), np.ones(len(a))
-    for family, tests in ((shared, in_class), (~shared, everyone * (everyone - 1) / 2 - in_class)):
+    for family, tests in zip(
+        (~shared, shared), classes.possible_pairs(np.ones(everyone, bool)).sum(axis=0), strict=True
+    ):
         q_value[family] = _false_discovery_rates(p_value[family], tests)
     return {
         "a": a,
         "b": b,
-        "strength": _strength(a, b, time, everyone),
+        "strength": _strength(a, b, time, np.bincount(of_occasion), everyone),
         "meetings": meetings,
         "expected": by_chance(a, b, meetings.astype(float), classes),
         "q_value": q_value,

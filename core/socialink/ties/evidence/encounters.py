@@ -1,57 +1,21 @@
 """Each student's likeliest companions, and every time that they turned up within the wide window."""
 
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from numba import njit
 
-from socialink.data.tables import StudentList
+from socialink.ties.prefetch import prefetch
 
 # Ranks in a first, rough score. Up to INNER they may be friends. Those from there to REGULARS are too many
 # to be, and stand in for what a shared timetable does.
 INNER, REGULARS = 8, 24
-# Of a larger class, such as a whole year, this many on either side in the list stand in for the rest.
-_CLASS_REACH = 30
 # Someone who sees fewer visits than this has every neighbour scored, however far apart the two arrived.
 _FEW_SEEN = 2000
 _CLASSMATE_START = 1.0
 _LEAST_GAIN = np.float32(1e-3)
 _COST_PER_VISIT = 0.01
-
-
-@dataclass(frozen=True, eq=False)
-class Classes:
-    """Each student's class `code`, -1 if unknown, and their classmates `order[span[s, 0]:span[s, 1]]`."""
-
-    code: np.ndarray
-    order: np.ndarray
-    position: np.ndarray
-    span: np.ndarray
-
-    @classmethod
-    def of(cls, ids: pd.Index, students: StudentList | None) -> Self:
-        code = np.full(len(ids), -1)
-        if students is not None and "class" in students:
-            code = students.lookup("class", ids).cat.codes.to_numpy().astype(np.int64)
-        order = np.argsort(code, kind="stable")
-        position = np.argsort(order)
-        first = np.maximum(np.searchsorted(code[order], code), position - _CLASS_REACH)
-        last = np.minimum(np.searchsorted(code[order], code, "right"), position + _CLASS_REACH + 1)
-        return cls(code, order, position, np.c_[first, np.where(code < 0, first, last)])
-
-    def shared(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        return (self.code[a] == self.code[b]) & (self.code[a] >= 0)
-
-    def possible_pairs(self, present: np.ndarray) -> np.ndarray:
-        """How many pairs of the `present` students are not classmates, and how many are."""
-        sizes, everyone = np.bincount(self.code[present] + 1, minlength=1)[1:], np.count_nonzero(present)
-        in_class = (sizes * (sizes - 1) / 2).sum()
-        return np.array([everyone * (everyone - 1) / 2 - in_class, in_class])
-
-    def stands_in(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        return (self.span[a, 0] <= self.position[b]) & (self.position[b] < self.span[a, 1])
+_AHEAD, _CACHE_LINE = 3, 16
 
 
 class Encounters(NamedTuple):
@@ -115,6 +79,11 @@ def gather(
             spans[2, each], spans[3, each] = low[visit], high[visit]
             ticks[each], odds[each] = tick[visit], surprise[visit]
         for each in range(len(own)):
+            ahead = min(each + _AHEAD, len(own) - 1)
+            for other in range(spans[2, ahead], spans[3, ahead] + _CACHE_LINE - 1, _CACHE_LINE):
+                prefetch(student, other)
+                prefetch(tick, other)
+                prefetch(surprise, other)
             now, odd = ticks[each], odds[each]
             for other in range(np.uint64(spans[0, each]), np.uint64(spans[1, each])):
                 who = met[others] = np.uint32(student[other])

@@ -7,7 +7,8 @@ import numpy as np
 
 from socialink.data.tables import StudentList
 from socialink.progress import Progress
-from socialink.ties.evidence.encounters import Classes, Encounters, gather
+from socialink.ties.evidence.classes import Classes
+from socialink.ties.evidence.encounters import Encounters, gather
 from socialink.ties.evidence.lags import Lags
 from socialink.ties.evidence.profiles import Profiles
 from socialink.ties.evidence.routines import Routines, find_routines, visits_of

@@ -21,6 +21,7 @@ _LEAST_LOOSE = 0.3
 _ABOVE_TROOP = 3.0
 # One outing, however unlikely, is not a tie: the least doubt after close meetings on 0, 1, 2 and more days.
 _DOUBT_BY_DAYS = np.array([0.9, 0.5, 0.25, 0.0])
+FEWEST_DAYS = len(_DOUBT_BY_DAYS) - 1
 
 
 def keys_of(a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -150,7 +151,11 @@ class Judge:
 
     @classmethod
     def of(cls, scene: Scene, pairs: Pairs) -> Self:
-        prior = learn_priors(pairs["ratio"][None], *_families(scene, pairs))[0]
+        family, possible = (
+            scene.classes.family(pairs["a"], pairs["b"]),
+            scene.classes.possible_pairs(scene.sizes > 0).ravel(),
+        )
+        prior = learn_priors(pairs["ratio"][None], family, possible)[0]
         probability = logistic(_before_circles(scene, prior, pairs))
         return cls(scene, prior, Circles.of(pairs, probability, len(scene.sizes)))
 
@@ -163,19 +168,17 @@ class Judge:
     def doubt(self, pairs: Pairs) -> np.ndarray:
         """The probability that each candidate is chance, a loosely shared routine, two guests or a troop."""
         safe, loose = accounts = np.array([pairs["safe"], pairs["safe"] + pairs["loose_over_tight"]])
-        family, possible = _families(self.scene, pairs)
+        # Only the class counts here: roommates who share a routine must not vouch for each other.
+        classes = self.scene.classes
+        family = classes.shared(pairs["a"], pairs["b"]).astype(int)
+        possible = classes.possible_pairs(self.scene.sizes > 0).sum(axis=0)
         tie_prior, loose_prior = learn_priors(accounts, family, possible)[:, family]
         loose_prior = np.maximum(loose_prior, tie_prior + np.log(_LEAST_LOOSE))
         real = logistic(safe + tie_prior - np.logaddexp(0, loose + loose_prior))
         real *= self.circles.own_share(pairs) * self.circles.stands_out(pairs)
-        return np.maximum(1 - real, _DOUBT_BY_DAYS[np.minimum(pairs["days"], 3).astype(int)])
-
-
-def _families(scene: Scene, pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
-    classmates = scene.classes.shared(pairs["a"], pairs["b"]).astype(int)
-    return classmates, scene.classes.possible_pairs(scene.sizes > 0)
+        return np.maximum(1 - real, _DOUBT_BY_DAYS[np.minimum(pairs["days"], FEWEST_DAYS).astype(int)])
 
 
 def _before_circles(scene: Scene, prior: np.ndarray, pairs: Pairs) -> np.ndarray:
-    by_routine = pairs["ratio"] + prior[scene.classes.shared(pairs["a"], pairs["b"]).astype(int)]
+    by_routine = pairs["ratio"] + prior[scene.classes.family(pairs["a"], pairs["b"])]
     return by_routine + scene.profiles.sparse * (sparse_log_odds(pairs) - by_routine)
