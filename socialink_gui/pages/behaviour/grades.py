@@ -116,14 +116,18 @@ def predictions(study: Study) -> list[Block]:
         formats = dict.fromkeys(headers, pattern)
     else:
         headers["probability"], formats = tr("Probability"), {"probability": "{:.0%}"}
-    table = student_table(study, tr("Each student"), prediction.rows, headers, formats=formats, height=350)
+    # A whole school's report would print the grades of whoever comes first by id.
+    only = None if study.get(Scope).school_class else "screen"
+    table = student_table(
+        study, tr("Each student"), prediction.rows, headers, formats=formats, height=350, only=only
+    )
     known = prediction.rows[study.shown(prediction.rows.index)].dropna(subset=["actual", "predicted"])
     charts: list[Chart] = []
     if len(known):
         target = prediction.target
         charts = [_scatter(study, target, known) if prediction.is_number else _confusion(target, known)]
     caution = tr(
-        "This shows how students with similar records did, not anyone's ability. Decide nothing on it alone."
+        "A predicted grade shows how similar students did, not anyone's ability. Decide nothing on it alone."
     )
     notes = [Note(" ".join(map(tr, prediction.notes)), "muted")] if prediction.notes else []
     return [
