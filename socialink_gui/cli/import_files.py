@@ -82,5 +82,5 @@ def run(arguments: argparse.Namespace, progress: Progress) -> None:
     if before:
         again = before + len(sources) - len(project.sources)
         print(
-            f"Added to the existing project{', in place of an earlier import of the same files' * bool(again)}."
+            "Added to the project" + ", in place of an earlier import of the same files" * bool(again) + "."
         )

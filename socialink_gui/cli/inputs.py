@@ -148,7 +148,7 @@ def split_files(files: list[str]) -> tuple[str | None, list[str]]:
 
 
 def _saved_settings(saved: Settings, arguments: argparse.Namespace) -> Settings:
-    """A project's settings without its filters, and with --fresh without any that this command has options for."""
+    """A project's settings without its filters, and with --fresh without those that have options."""
     options = {action.dest for action in arguments.input_parser._actions}
     kept: dict[str, dict[str, Any]] = {}
     used = []

@@ -112,9 +112,9 @@ class ProjectController:
 
         project = self.document.project
         # Real records are never mixed into a simulated sample.
-        ImportDialog(
-            self.window, paths, *found, None if not project or project.simulated else project, self._import
-        ).open()
+        project = None if not project or project.simulated else project
+        drafts, left_out = found
+        ImportDialog(self.window, paths, drafts, left_out, project, self._import).open()
 
     def _import(self, request: Request) -> None:
         def add(project: Project, progress: Progress) -> Project:
@@ -201,7 +201,7 @@ class ProjectController:
         if not self.document.modified:
             then()
             return
-        answers = {tr("Save"): partial(self.save, then), tr("Don't save"): then}
+        answers: dict[str, Then] = {tr("Save"): partial(self.save, then), tr("Don't save"): then}
         ask(self.window, tr("This project has changes that are not saved. Save them first?"), answers)
 
     def may_close(self) -> bool:

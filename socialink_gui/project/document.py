@@ -76,9 +76,9 @@ class Document:
         self.drop_recovery()
         self._window.jobs.drop("summary")
         self.path, self.passphrase = path, passphrase
-        self._project, self._data = project, project and project.dataset()
+        self._project, self._data = project, project.dataset() if project else None
         self._saved, self._saved_work = project if saved else None, project and _work_in(project.settings)
-        self._session.open(self._data, project and project.settings)
+        self._session.open(self._data, project.settings if project else None)
         if path:
             self._remember(path)
 
@@ -124,7 +124,7 @@ class Document:
 
             self.drop_recovery()
             self._data, self.path, self.passphrase = data, None, ""
-            self._project = self._saved = data and Project.of(data)
+            self._project = self._saved = Project.of(data) if data else None
         self._changed()
 
     def _changed(self) -> None:

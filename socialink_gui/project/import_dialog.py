@@ -60,15 +60,17 @@ class ImportDialog(Dialog):
             ProfileBar(),
         )
         self._left_out = label(look="muted")
-        self.coded = QCheckBox(tr("Replace ids with codes"), checked=True)
+        self.coded = QCheckBox(tr("Replace ids with codes"))
         self.coded.setToolTip(
             tooltip(
                 tr(
-                    "No real id is then stored or exported. Untick this only if the ids are already anonymous."
+                    "No real id is then stored or exported. Untick this only if the ids are already "
+                    "anonymous."
                 )
             )
         )
-        self.add = QCheckBox(tr("Add to the open project"), checked=project is not None)
+        self.add = QCheckBox(tr("Add to the open project"))
+        self.add.setChecked(project is not None)
         self.more = button(tr("More options"), lambda: self._side.setVisible(self.more.isChecked()))
         self.more.setCheckable(True)
         self._lay_out()

@@ -63,7 +63,8 @@ class LookUpDialog(Dialog):
 
     def _confirm(self) -> None:
         question = tr(
-            "Erase every record of {student} from this project and its saved file, and keep them out of later "
+            "Erase every record of {student} from this project and its saved file, and keep them out of "
+            "later "
             "imports? This cannot be undone. Reports and copies that you made earlier are not changed.",
             student=self._student,
         )

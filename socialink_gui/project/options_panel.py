@@ -49,8 +49,11 @@ class OptionsPanel(QWidget):
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         automatic = {"": tr("Automatic")}
         self.header_row = QSpinBox(
-            minimum=-1, maximum=200, specialValueText=tr("Automatic"), keyboardTracking=False
+            minimum=-1,
+            maximum=200,
         )
+        self.header_row.setSpecialValueText(tr("Automatic"))
+        self.header_row.setKeyboardTracking(False)
         self.header_row.setToolTip(tr("0 if the file has no header"))
         self.header_row.valueChanged.connect(
             lambda line: self._set(header_row=None if line < 0 else line, columns={})
@@ -118,12 +121,9 @@ class OptionsPanel(QWidget):
         row.addWidget(self.filter_value, 1)
         self.form.addRow("", row)
         self.filter_column.activated.connect(self._filter_column_chosen)
-        for signal in (
-            self.filter_test.activated,
-            self.filter_value.activated,
-            self.filter_value.lineEdit().editingFinished,
-        ):  # type: ignore[union-attr]
-            signal.connect(self._set_filter)
+        self.filter_test.activated.connect(self._set_filter)
+        self.filter_value.activated.connect(self._set_filter)
+        self.filter_value.lineEdit().editingFinished.connect(self._set_filter)  # type: ignore[union-attr]
 
     def _offer_values(self) -> None:
         column = self.filter_column.currentIndex() - 1
@@ -172,11 +172,7 @@ class OptionsPanel(QWidget):
 
     def show_draft(self, draft: Draft) -> None:
         options, layout, sheet = draft.options, draft.batch.layout, draft.batch.sheets[0]
-        same = self._draft is not None and (self._draft.options, self._draft.batch.sheets) == (
-            options,
-            draft.batch.sheets,
-        )
-        same = same and self._draft is not None and self._draft.batch.layout == layout
+        same = self._draft is not None and self._draft.batch is draft.batch and self._draft.options == options
         self._draft = None
         if not same:
             self.header_row.setValue(-1 if options.header_row is None else options.header_row)

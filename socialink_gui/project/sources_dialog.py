@@ -133,7 +133,8 @@ class SourcesDialog(Dialog):
             item.setData(Qt.ItemDataRole.UserRole + 1, day in low)
             item.setCheckState(_CHECKED if day in excluded else _UNCHECKED)
         explanation = tr(
-            "Tick the days to exclude. A day with few records may be a holiday, or a day on which the system was down."
+            "Tick the days to exclude. A day with few records may be a holiday, or a day on which the "
+            "system was down."
         )
         self.all_low = button(tr("Tick all days with few records"), self._tick_low)
         self.all_low.setEnabled(bool(low))

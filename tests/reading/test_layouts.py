@@ -6,7 +6,10 @@ from socialink.errors import InputError
 from tests.reading.looking import clocks, rows, skipped
 
 NOON = "2025-03-03 12:00:00"
-CISCO = "Client Username,Client MAC Address,Association Time,AP Name,Session Duration / s1,aa:bb:cc:00:00:01,Mon Mar 03 12:00:00 UTC 2025,AP-1,1 hrs 2 min 3 sec"
+CISCO = (
+    "Client Username,Client MAC Address,Association Time,AP Name,Session Duration / "
+    "s1,aa:bb:cc:00:00:01,Mon Mar 03 12:00:00 UTC 2025,AP-1,1 hrs 2 min 3 sec"
+)
 GPX = """<?xml version="1.0"?><gpx version="1.1" xmlns="http://www.topografix.com/GPX/1/1"><trk><trkseg>
 <trkpt lat="52.16" lon="4.49"><time>2025-03-03T12:00:00Z</time></trkpt></trkseg></trk></gpx>"""
 CHECK_IN = {"student": "s1", "place": "Hall"}
@@ -58,7 +61,8 @@ LAYOUTS = {
         {"student": "s1", "device": "device 1", "place": "AP-1", "duration": 3723},
     ),
     "FreeRADIUS": (
-        f"radacctid,username,acctstarttime,acctstoptime,acctsessiontime,calledstationid,callingstationid / 1,s1,{NOON},2025-03-03 12:10:00,600,AA-BB-CC-00-00-09:eduroam,AA-BB-CC-00-00-01",
+        f"radacctid,username,acctstarttime,acctstoptime,acctsessiontime,calledstationid,callingstationid "
+        f"/ 1,s1,{NOON},2025-03-03 12:10:00,600,AA-BB-CC-00-00-09:eduroam,AA-BB-CC-00-00-01",
         "wifi",
         {"student": "s1", "device": "device 1", "place": "aa:bb:cc:00:00:09", "duration": 600},
     ),
@@ -112,7 +116,8 @@ def test_radius_logins_and_sessions(load):
         ("aa-bb-cc-00-00-02", "NULL", 60, 2),
     ]
     lines = [
-        f"{user},{NOON},{stop if stop == 'NULL' else '2025-03-03 ' + stop},{length},AP,AA-BB-CC-00-00-0{device}"
+        f"{user},{NOON},{stop if stop == 'NULL' else '2025-03-03 ' + stop},{length},AP,"
+        f"AA-BB-CC-00-00-0{device}"
         for user, stop, length, device in sessions
     ]
     wifi = load(

@@ -111,7 +111,8 @@ def test_another_encoding_can_be_named(load):
 
 def test_bad_rows_are_listed_with_their_lines(load):
     assembly = load(
-        f'Title / {LINES[0]} / {LINES[1]} /  / A,soon,Hall,1 / B,2025-03-13 12:00,"Two\nlines",1 / ,2025-03-13 12:00,Hall,1 / '
+        f'Title / {LINES[0]} / {LINES[1]} /  / A,soon,Hall,1 / B,2025-03-13 12:00,"Two\nlines",1 / '
+        f",2025-03-13 12:00,Hall,1 / "
         f"C,2025-03-13 12:00,Hall,1,5 / {LINES[2]} / {LINES[3]} / Total,,,1204.75"
     )
     assert len(assembly.data.checkins) == 4

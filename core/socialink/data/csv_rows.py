@@ -76,9 +76,10 @@ def _cell(label: object) -> bytes:
     return line.getvalue().removesuffix(",\r\n").encode()
 
 
-def row_formatter(table: pd.DataFrame) -> Callable[[slice], np.ndarray] | None:
+def row_formatter(table: pd.DataFrame) -> Callable[[slice], memoryview] | None:
     """A function from some rows to their bytes; None unless all are labels, flags or finite numbers."""
-    columns, firsts, cells, width = [], [], [], 0
+    cells: list[bytes] = []
+    columns, firsts, width = [], [], 0
     for _, column in table.items():
         labels: list[object] = []
         if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.categories.dtype == "str":
@@ -97,10 +98,10 @@ def row_formatter(table: pd.DataFrame) -> Callable[[slice], np.ndarray] | None:
     text = np.frombuffer(b"".join(cells), np.uint8)
     start, is_label = np.cumsum([0, *map(len, cells)]), np.array(firsts) > 0
 
-    def format_rows(rows: slice) -> np.ndarray:
+    def format_rows(rows: slice) -> memoryview:
         values = np.array([column[rows] for column in columns], float)
         values[is_label] += np.array(firsts)[is_label, None]
         out = np.empty(values.shape[1] * width, np.uint8)
-        return out[: _rows(values, is_label, text, start, out)]
+        return out[: _rows(values, is_label, text, start, out)].data
 
     return format_rows if len(columns) > 1 else None

@@ -5,8 +5,9 @@ import hmac
 import os
 import re
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -20,8 +21,12 @@ from socialink.data.tables import PERSON_COLUMNS
 from socialink.errors import InputError
 
 Change = Callable[[str], str]
+# Gives what to write in place of an id, and None for other text.
+Hide = Callable[[str], str | None]
+_DATE = re.compile(r"20\d\d(0[1-9]|1[0-2])(([0-2]\d|3[01])(\d\d){0,3})?")
 # Shorter ids are too common in any name to point at a person.
 _SHORTEST_TELLING_ID = 3
+_LONGEST_ID = 40
 
 
 def secret_path() -> Path:
@@ -71,14 +76,26 @@ def has_devices(source: Source) -> bool:
     )
 
 
-def without_ids(text: str, ids: Mapping[str, str]) -> str:
-    """A file's or a recording's name, with each of `ids` in it replaced."""
+def without_ids(text: str, hide: Hide) -> str:
+    """A file's or a recording's name, with each stretch of words and numbers that `hide` knows replaced."""
     edges = sorted({edge for run in re.finditer(r"\d+|[^\W\d_]+", text) for edge in run.span()})
     for start in edges:
         for end in reversed(edges):
-            if end - start >= _SHORTEST_TELLING_ID and text[start:end] in ids:
-                return text[:start] + ids[text[start:end]] + without_ids(text[end:], ids)
+            if _SHORTEST_TELLING_ID <= end - start <= _LONGEST_ID and (hidden := hide(text[start:end])):
+                return text[:start] + hidden + without_ids(text[end:], hide)
     return text
+
+
+def hider(codes: Mapping[str, str], known: Collection[str], secret: Secret) -> Hide:
+    """Hides the ids of this import and of the project, and long numbers that may prove to be ids later."""
+
+    @cache
+    def hide(text: str) -> str | None:
+        code = codes.get(text) or secret.code(text)
+        unexplained = text.isdecimal() and len(text) > 4 and not _DATE.fullmatch(text)
+        return code if text in codes or code in known or unexplained else None
+
+    return hide
 
 
 def _changed(column: pd.Series, change: Change) -> pd.Series:
@@ -86,11 +103,11 @@ def _changed(column: pd.Series, change: Change) -> pd.Series:
     return changed if isinstance(column.dtype, pd.CategoricalDtype) else changed.astype("str")
 
 
-def with_plain_names(source: Source, ids: Mapping[str, str]) -> Source:
-    """The source with none of `ids` in the names of its files."""
+def with_plain_names(source: Source, hide: Hide) -> Source:
+    """The source with no id in the names of its files."""
     if source.named_by_person:
         return replace(source, files=tuple(f"file {number}" for number in range(1, len(source.files) + 1)))
-    return replace(source, files=tuple(without_ids(name, ids) for name in source.files))
+    return replace(source, files=tuple(without_ids(name, hide) for name in source.files))
 
 
 def with_device_codes(source: Source, secret: Secret) -> Source:
@@ -104,7 +121,7 @@ def with_device_codes(source: Source, secret: Secret) -> Source:
     return replace(source, frame=frame, aliases=aliases)
 
 
-def with_codes(source: Source, codes: dict[str, str]) -> Source:
+def with_codes(source: Source, codes: Mapping[str, str], hide: Hide) -> Source:
     """The source with each id in `codes` replaced, wherever it stands."""
 
     def code(name: str) -> str:
@@ -113,9 +130,9 @@ def with_codes(source: Source, codes: dict[str, str]) -> Source:
     frame, aliases = source.frame, source.aliases
     columns = {name: _changed(frame[name], code) for name in PERSON_COLUMNS if name in frame}
     if "recording" in frame:
-        columns["recording"] = _changed(frame["recording"], lambda name: without_ids(name, codes))
+        columns["recording"] = _changed(frame["recording"], lambda name: without_ids(name, hide))
     if aliases is not None:
         aliases = aliases.assign(
             student=_changed(aliases["student"], code), alias=_changed(aliases["alias"], code)
         )
-    return replace(with_plain_names(source, codes), frame=frame.assign(**columns), aliases=aliases)
+    return replace(with_plain_names(source, hide), frame=frame.assign(**columns), aliases=aliases)

@@ -62,11 +62,13 @@ def _without(source: Source, gone: set[str], erased: Erased, identities: Identit
     if aliases is not None:
         aliases = aliases[~aliases["student"].isin(names)].reset_index(drop=True)
     source = replace(source, frame=frame, aliases=aliases)
-    return with_plain_names(source, dict.fromkeys(names | gone, "erased")) if names else source
+    if source.named_by_person and not names:
+        return source
+    return with_plain_names(source, lambda text: "erased" if erased.mark(text) else None)
 
 
 def purge(sources: Sequence[Source], erased: Erased) -> tuple[list[Source], Erased]:
-    """The sources without the erased students, and `erased` with any further ids of theirs that came to light."""
+    """The sources without the erased students, and `erased` with any newly found ids of theirs."""
     if not erased.marks:
         return list(sources), erased
     identities = Identities(sources)

@@ -11,6 +11,7 @@ from socialink.data.project.codes import (
     Secret,
     all_ids,
     has_devices,
+    hider,
     with_codes,
     with_device_codes,
     without_ids,
@@ -28,7 +29,7 @@ from socialink.progress import SILENT, Progress
 
 @dataclass(frozen=True, eq=False)
 class Project:
-    """Start from `Project()`, or `Project(coded=False)` if the ids are already anonymous, and use `adding`."""
+    """Start from `Project()`, or `Project(coded=False)` if the ids are anonymous, and use `adding`."""
 
     sources: tuple[Source, ...] = ()
     settings: Settings = field(default_factory=Settings)
@@ -76,6 +77,33 @@ class Project:
             )
         return project
 
+    def _private(
+        self, sources: Sequence[Source], attachments: Mapping[str, bytes]
+    ) -> tuple[list[Source], dict[str, bytes], str]:
+        """New sources and attachments as this project stores them, and the fingerprint of the secret."""
+        known = set().union(*map(all_ids, self.sources)) if self.coded else set()
+        # A file made from an export already has the project's codes.
+        ids = set().union(*map(all_ids, sources)) - known if self.coded else set()
+        if not ids and not any(map(has_devices, sources)):
+            return list(sources), dict(attachments), self.secret
+        secret = Secret(self.secret)
+        sources = [with_device_codes(source, secret) for source in sources]
+        if not self.coded:
+            return sources, dict(attachments), secret.fingerprint
+        codes = {name: secret.code(name) for name in ids}
+        if len(set(codes.values())) < len(codes):
+            raise InputError("By rare chance two ids get the same code. Use a new secret for this project.")
+        hide = hider(codes, known, secret)
+        sources = [
+            replace(with_codes(source, codes, hide), digest=source.digest and secret.code(source.digest))
+            for source in sources
+        ]
+        return (
+            sources,
+            {without_ids(name, hide): content for name, content in attachments.items()},
+            secret.fingerprint,
+        )
+
     def adding(
         self,
         sources: Sequence[Source],
@@ -83,31 +111,9 @@ class Project:
         attachments: Mapping[str, bytes] | None = None,
         progress: Progress = SILENT,
     ) -> Self:
-        """With more sources, coded and without erased students. Files that were imported before are replaced."""
+        """With more sources, coded and without erased students. An earlier import of the same files goes."""
         progress.report("Replacing ids with codes")
-        fingerprint, codes = self.secret, {}
-        if self.coded:
-            ids = set().union(*map(all_ids, sources))
-            # A file made from an export already has the project's codes.
-            ids -= set().union(*map(all_ids, self.sources))
-            if ids:
-                secret = Secret(fingerprint)
-                fingerprint, codes = secret.fingerprint, {name: secret.code(name) for name in ids}
-            if len(set(codes.values())) < len(codes):
-                raise InputError(
-                    "By rare chance two ids get the same code. Use a new secret for this project."
-                )
-        if any(map(has_devices, sources)):
-            secret = Secret(fingerprint)
-            fingerprint, sources = (
-                secret.fingerprint,
-                [with_device_codes(source, secret) for source in sources],
-            )
-        if codes:
-            sources = [
-                replace(with_codes(source, codes), digest=source.digest and secret.code(source.digest))
-                for source in sources
-            ]
+        sources, attachments, fingerprint = self._private(sources, attachments or {})
         progress.check()
         renamed = {old: new for source in self.sources for old, new in source.rename.items()}
         sources = [
@@ -115,19 +121,17 @@ class Project:
             for source in sources
         ]
         again = {source.digest for source in sources} - {""}
-        kept, erased = purge(
-            [*(source for source in self.sources if source.digest not in again), *sources], self.erased
-        )
-        zoned = any(source.clock in ("utc", "offset") for source in kept)
-        pictures = {without_ids(name, codes): content for name, content in (attachments or {}).items()}
+        earlier = [source for source in self.sources if source.digest not in again]
+        kept, erased = purge([*earlier, *sources], self.erased)
+        # The first import that needs a zone fixes it, so that results are the same on any computer.
+        needs_zone = not self.timezone and any(source.clock in ("utc", "offset") for source in kept)
         return replace(
             self,
             sources=tuple(kept),
             secret=fingerprint,
             erased=erased,
-            # Fixed by the first import that needs it, so that the project gives the same results on any computer.
-            timezone=checked_zone(timezone) if timezone or (zoned and not self.timezone) else self.timezone,
-            attachments={**self.attachments, **pictures},
+            timezone=checked_zone(timezone) if timezone or needs_zone else self.timezone,
+            attachments={**self.attachments, **attachments},
         )
 
     def without_source(self, position: int) -> Self:

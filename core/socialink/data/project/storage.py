@@ -123,7 +123,8 @@ def _project(archive: zipfile.ZipFile, name: str, progress: Progress) -> Project
     manifest = json.loads(archive.read(MANIFEST))
     if manifest["format"] > VERSION:
         raise InputError(
-            f"{name} was saved by a newer Socialink, in format {manifest['format']}. Update Socialink to open it."
+            f"{name} was saved by a newer Socialink, in format {manifest['format']}. Update Socialink to "
+            f"open it."
         )
     sources = []
     for number, details in enumerate(manifest["sources"], 1):

@@ -49,7 +49,7 @@ def _zone_offsets(instants: np.ndarray, zone: str) -> np.ndarray:
 
 
 def _with_clocks(frame: pd.DataFrame, clock: str, zone: str) -> pd.DataFrame:
-    """Add the wall clock to true instants. With a `zone`, wall times get true instants, to match other sources."""
+    """Give instants a wall clock. With a `zone`, wall times get instants too, to match other sources."""
     time = frame["time"].to_numpy()
     if clock == "utc":
         local = time + _zone_offsets(time, zone)
@@ -173,7 +173,8 @@ def assemble(
     notes = []
     if identities.shared_aliases:
         notes.append(
-            f"{identities.shared_aliases:,} other ids or devices are listed for more than one student, and were not used."
+            f"{identities.shared_aliases:,} other ids or devices are listed for more than one student, "
+            f"and were not used."
         )
     if "relative" in clocks and len(clocks) > 1:
         notes.append(

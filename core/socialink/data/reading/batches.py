@@ -200,9 +200,7 @@ def read_batch(batch: Batch, progress: Progress = SILENT) -> Source:
         raise
     notes = [*source.notes, *rows.notes, *_unfiltered(batch)]
     if copies := len(batch.sheets) - len(sheets):
-        notes.append(
-            f"Left out {copies:,} {'file that is a copy' if copies == 1 else 'files that are copies'} of another."
-        )
+        notes.append(f"Files left out as copies of another: {copies:,}.")
     if not sheets[0].header_row and not batch.options.columns and batch.layout.kind != "groups":
         roles = ", ".join(
             f"{role}={'+'.join(names)}" for role, names in batch.layout.spelled(sheets[0]).items()
@@ -230,7 +228,7 @@ def read_batch(batch: Batch, progress: Progress = SILENT) -> Source:
 def read_sources(
     paths: Iterable[str | Path], options: ImportOptions, progress: Progress = SILENT
 ) -> tuple[list[Source], list[str]]:
-    """A source for each layout among the files, and why any file in a folder or sheet in a workbook was left out."""
+    """A source for each layout among the files, and why any optional file or sheet was left out."""
     batches, left_out = find_batches(paths, options, progress)
     sources = []
     for batch in batches:

@@ -110,7 +110,7 @@ def _starts(years: str) -> dict[str, tuple[int, int]]:
 
 
 def with_years(days: np.ndarray, terms: np.ndarray, term_names: list[str], years: str) -> np.ndarray:
-    """Put each term in its year. It starts after its longest run of days with no record, and may pass New Year.
+    """Put each term in its year. It starts after its longest run of empty days, and may pass New Year.
 
     A term with no year of its own follows the term before it.
     """

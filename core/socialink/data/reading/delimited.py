@@ -161,7 +161,7 @@ def _rows(data: bytes, delimiter: str, first_line: int) -> Iterator[Row]:
 def _find_delimiter(head: bytes) -> str:
     if stated := re.match(rb'"?sep=([ -~\t])"?\n', head):
         return stated[1].decode()
-    scores = {}
+    scores: dict[str, tuple[bool, int]] = {}
     # Commas also stand in numbers and names, so they lose a draw.
     for delimiter in "\t;|, ":
         if delimiter.encode() not in head or (delimiter == " " and scores):

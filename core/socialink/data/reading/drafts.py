@@ -110,7 +110,7 @@ def _preview(source: Source, timezone: str) -> pd.DataFrame:
 
 
 def find_drafts(paths: Iterable[str | Path], progress: Progress) -> tuple[list[Draft], list[str]]:
-    """A draft for each layout, with the profile that was saved for its header, and why any file was left out."""
+    """A draft for each layout, with the profile saved for its header, and why any file was left out."""
     batches, left_out = find_batches(paths, ImportOptions(), progress)
     if not batches:
         raise InputError(left_out[0])

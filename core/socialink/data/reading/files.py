@@ -29,7 +29,7 @@ def _listed(paths: Paths) -> list[str | Path]:
 def gather(
     paths: Paths, by_kind: Mapping[str, Paths], options: ImportOptions, progress: Progress = SILENT
 ) -> tuple[list[Source], list[str]]:
-    """Read `paths` with `options`, and the files of a stated kind with only the options that hold for any file."""
+    """Read `paths` with `options`, and files of a stated kind with the options that hold for any file."""
     general = ImportOptions(
         date_order=options.date_order, decimal=options.decimal, years=options.years, rename=options.rename
     )

@@ -73,7 +73,8 @@ def _check_zipped(path: Path) -> bool:
                 > limits.WORKBOOK_CELLS
             ):
                 raise InputError(
-                    f"{path.name} spans more than the limit of {limits.WORKBOOK_CELLS:,} cells. Save it as CSV."
+                    f"{path.name} spans more than the limit of {limits.WORKBOOK_CELLS:,} cells. Save it "
+                    f"as CSV."
                 )
         return "content.xml" not in archive.namelist() and unpacked < 20 << 20
 

@@ -52,7 +52,7 @@ class Identities:
     def students_of(self, source: Source) -> dict[str, str]:
         """The source's ids that are not main ids, each with the student whom it stands for.
 
-        The list's column that covers most of the source's ids goes first, so card 123 is not taken for student 123.
+        The column that covers most of these ids goes first, so card 123 is not taken for student 123.
         """
         if not self._columns or (source.kind == "students" and source.aliases is not None):
             return {}

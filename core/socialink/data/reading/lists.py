@@ -1,4 +1,4 @@
-"""Turning rows into the tables that have no time: student lists, device owners, groups, surveys and places."""
+"""Turning rows into tables with no time: student lists, device owners, groups, surveys and places."""
 
 from dataclasses import replace
 
@@ -19,9 +19,12 @@ from socialink.data.reading.values import (
     parse_flag,
     same_spellings,
 )
+from socialink.data.tables import PERSON_COLUMNS
 
 # Stands for the header in `Source.aliases` when the alias is a device.
 DEVICE = "(device)"
+# Column names that mean something else in a table.
+_RESERVED = {*PERSON_COLUMNS, "class", "dormitory", "gender", "term", "local", "place", "device", "recording"}
 
 
 def _text(column: pd.Categorical) -> pd.Series:
@@ -83,7 +86,7 @@ def _students(rows: Rows) -> Source:
     ids = {*student.tolist(), *([] if aliases is None else aliases["alias"].tolist())}
     for origin in rows.layout.roles.get("attribute", ()):
         name = rows.name(origin) or "attribute"
-        name = f"{name} (2)" if name in ("student", "class", "dormitory", "gender", "term") else name
+        name = f"{name} (2)" if name in _RESERVED else name
         # Short ids cannot be told from marks and ranks.
         if mostly(
             lambda value: len(value) > 3 and value in ids,

@@ -57,7 +57,7 @@ def _checkins(rows: Rows, start: Times) -> Columns:
 
 
 def _logins(rows: Rows, device: pd.Categorical | None) -> pd.Categorical:
-    """One spelling for each login, whatever its case or realm. A device with only one login is that student's."""
+    """One spelling for each login, whatever its case or realm. A device's only login fills its gaps."""
     student = pd.Series(rows.ids("student", required=False))
     if re.search("(?i)user|login", rows.name(rows.origin("student"))):
         names = {name.casefold() for name in student.cat.categories.tolist()}
@@ -165,7 +165,7 @@ def _duration(rows: Rows, start: Times, end: Times | None) -> np.ndarray:
 
 
 def _recording(rows: Rows, recordings: list[str], relative: bool) -> pd.Categorical:
-    """Each row's break: from a column, the study's file names, its folder, or a file that starts its own clock."""
+    """Each row's break: from a column, the study's file names, its folder, or a file with its own clock."""
     if "recording" in rows:
         return rows.labels("recording")
     names = []
@@ -205,17 +205,14 @@ def read_log(rows: Rows, folders: list[str]) -> Source:
         columns["duration"] = _duration(rows, start, end)
     if sensor and len((recording := _recording(rows, folders, start.clock == "relative")).categories):
         columns["recording"] = recording
-    skipped = rows.skipped()
+    skipped, clock = rows.skipped(), start.clock
     frame, file, others = pd.DataFrame(columns, copy=False), rows.scan.file, rows.others
     if not (kept := rows.kept()).all():
         frame, file, others = frame[kept], file[kept], others[kept]
+    del start, end, columns
     if not sensor:
         frame = frame.assign(
-            **{
-                name: np.floor(frame[name].to_numpy()).astype(np.int64)
-                for name in ("time", "local")
-                if name in frame
-            }
+            **{name: frame[name].to_numpy().astype(np.int64) for name in ("time", "local") if name in frame}
         )
     rows.progress.report("Looking for repeated rows")
     repeated = repeated_rows(frame, file, others)
@@ -223,7 +220,7 @@ def read_log(rows: Rows, folders: list[str]) -> Source:
     return Source(
         kind,
         frame.reset_index(drop=True),
-        clock=start.clock,
+        clock=clock,
         rows_merged=int(repeated.sum()),
         skipped=skipped,
     )

@@ -34,6 +34,7 @@ def repeated_rows(frame: pd.DataFrame, file: np.ndarray, others: np.ndarray | No
         key.view(np.uint32)[::2] ^= key.view(np.uint32)[1::2]
     ordered = np.sort(key)
     twice = ordered[1:][ordered[1:] == ordered[:-1]]
+    del ordered
     if not len(twice):
         return repeated
     # A table of flags on the keys' low bits finds the few candidates without a search.

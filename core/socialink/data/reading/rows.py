@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from socialink.data.reading.clocks import split_times
 from socialink.data.reading.layout import Layout, Origin, find_column, fixed_value
 from socialink.data.reading.options import ImportOptions
 from socialink.data.reading.scan import FOOTER, TOO_MANY_CELLS, Text, fingerprint, scan
 from socialink.data.reading.sheet import Block, Sheet
-from socialink.data.reading.times import split_times
 from socialink.data.reading.values import (
     categorical,
     clean_id,
@@ -159,7 +159,8 @@ class Rows:
     def _note_emptied(self, column: str, rows: np.ndarray) -> None:
         if len(lines := self.scan.line[rows & self.kept()]):
             self.notes.append(
-                f"Cells of {column} that are not numbers count as empty: {len(lines):,}, the first on line {lines[0]}."
+                f"Cells of {column} that are not numbers count as empty: {len(lines):,}, the first on "
+                f"line {lines[0]}."
             )
 
     def skip(self, rows: np.ndarray, reason: str, fault: bool = True) -> None:

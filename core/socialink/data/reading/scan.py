@@ -17,6 +17,8 @@ from socialink.data.reading.sheet import MOMENT, Block, Sheet
 from socialink.data.reading.vocabulary import TOTAL
 from socialink.progress import Progress, core_count
 
+# Joining blocks as they come frees their memory for the next ones.
+_BLOCKS_A_BATCH = 32
 MIX = np.uint64(0x9E3779B97F4A7C15)
 FOOTER = "A total or a footer"
 TOO_MANY_CELLS = "More cells than the header"
@@ -39,42 +41,40 @@ def _compact(column: pa.DictionaryArray | np.ndarray) -> Text | np.ndarray:
     )
 
 
+def _joined(parts: list) -> Any:
+    """Pieces of one column, as one."""
+    if isinstance(parts[0], np.ndarray):
+        return np.concatenate(parts)
+    filled = [part for part in parts if len(part.values)]
+    if len(filled) < 2:
+        return (filled or parts)[0]
+    chunks = pa.chunked_array([part.values for part in filled]).dictionary_encode().chunks
+    distinct = chunks[-1].dictionary
+    narrow = np.min_scalar_type(-len(distinct) - 1)
+    codes = [
+        chunk.indices.to_numpy().astype(narrow).take(part.codes)
+        for part, chunk in zip(filled, chunks, strict=True)
+    ]
+    return Text(np.concatenate(codes), distinct)
+
+
 class Scan:
     """The columns that `extract` made, and each row's `file` (a position among the sheets) and `line`."""
 
-    def __init__(self, blocks: list[dict[str, Any]], dropped: list[tuple[int, int, str]]) -> None:
-        self._parts = {name: [block[name] for block in blocks] for name in blocks[0]}
+    def __init__(self, batches: list[dict[str, Any]], dropped: list[tuple[int, int, str]]) -> None:
+        self._parts = {name: [batch[name] for batch in batches] for name in batches[0]}
         self.dropped = dropped
-        files = self._parts.pop("file")
-        self.file = np.repeat(
-            np.array(files, np.min_scalar_type(-max(files) - 1)),
-            [len(lines) for lines in self._parts["line"]],
-        )
-        self.line = self.numbers("line")
+        self.file, self.line = self.numbers("file"), self.numbers("line")
 
     def __len__(self) -> int:
         return len(self.line)
 
     def numbers(self, name: str) -> np.ndarray:
         """Hand over a numeric column; like `text`, it lets go of its own copy."""
-        return np.concatenate(self._parts.pop(name))
+        return _joined(self._parts.pop(name))
 
     def text(self, name: str) -> Text:
-        parts = self._parts.pop(name)
-        values = pa.chunked_array([part.values for part in parts]).dictionary_encode()
-        if not len(values):
-            return Text(np.zeros(0, np.int8), parts[0].values)
-        distinct = values.chunk(values.num_chunks - 1).dictionary
-        codes, start = np.empty(len(self), np.min_scalar_type(-len(distinct) - 1)), 0
-        # Arrow leaves out the empty chunks.
-        for part, chunk in zip(
-            (part for part in parts if len(part.values)),
-            (chunk for chunk in values.chunks if len(chunk)),
-            strict=True,
-        ):
-            codes[start : start + len(part.codes)] = chunk.indices.to_numpy().take(part.codes)
-            start += len(part.codes)
-        return Text(codes, distinct)
+        return _joined(self._parts.pop(name))
 
 
 def fingerprint(columns: Sequence[pa.Array], rows: int) -> np.ndarray:
@@ -128,7 +128,8 @@ def _take(make: Callable[[], Block], sheet: Sheet, file: int, extract: Extract) 
         keep = np.delete(np.arange(len(block.lines)), list(found))
         block = Block([column.take(keep) for column in block.columns], block.lines[keep])
     columns = {name: _compact(column) for name, column in extract(block, sheet).items()}
-    return {**columns, "file": file, "line": block.lines.astype(np.int32)}, dropped
+    files = np.full(len(block.lines), file, np.min_scalar_type(-file - 1))
+    return {**columns, "file": files, "line": block.lines.astype(np.int32)}, dropped
 
 
 def _results(sheets: Sequence[Sheet], extract: Extract, progress: Progress) -> Iterator[tuple[dict, list]]:
@@ -148,11 +149,15 @@ def _results(sheets: Sequence[Sheet], extract: Extract, progress: Progress) -> I
 def scan(sheets: Sequence[Sheet], extract: Extract, progress: Progress) -> Scan:
     """Read sheets that share a layout. `extract` turns each block into the columns to keep."""
     nothing = Block([pa.array([], pa.string())] * len(sheets[0].header), np.zeros(0, np.int64))
-    blocks = [_take(lambda: nothing, sheets[0], 0, extract)[0]]
+    batches, blocks = [], [_take(lambda: nothing, sheets[0], 0, extract)[0]]
     dropped, rows = [], 0
     for columns, bad in _results(sheets, extract, progress):
         blocks.append(columns)
+        if len(blocks) == _BLOCKS_A_BATCH:
+            batches.append({name: _joined([block[name] for block in blocks]) for name in columns})
+            blocks = []
         dropped += bad
         rows += len(columns["line"]) + len(bad)
         limits.check_rows(rows, sheets[0].name)
-    return Scan(blocks, dropped)
+    pa.default_memory_pool().release_unused()
+    return Scan(batches + blocks, dropped)

@@ -123,7 +123,8 @@ def _find_header(rows: Sequence[Row]) -> tuple[int, bool]:
     names = [cell for cell in rows[best][1] if cell]
     elsewhere = {cell for _, cells in rows if cells != rows[best][1] for cell in cells[:40]}
     # Ids such as A and B are also known headers.
-    if header_score(names) >= 2 and not set(names) <= elsewhere:
+    letters = best > wide[0] and all(len(name) == 1 for name in names)
+    if header_score(names) >= 2 and not letters and not set(names) <= elsewhere:
         return best, True
     full = next((at for at in wide[:12] if _filled(rows[at][1]) >= typical), wide[0])
     for at in wide[: wide.index(full) + 1][::-1]:

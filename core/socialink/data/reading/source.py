@@ -34,7 +34,7 @@ class Source:
     digest: str = ""
     # "wall", "offset", "utc" or "relative": see `Times`.
     clock: str = "wall"
-    # Other ids of the students in a list: `student`, `alias`, and `column`, the header that the alias was under.
+    # Listed students' other ids: `student`, `alias`, and `column`, the header above the alias.
     aliases: pd.DataFrame | None = None
     rows_read: int = 0
     rows_merged: int = 0

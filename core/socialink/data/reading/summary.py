@@ -34,7 +34,7 @@ def skipped_rows(assembly: Assembly, most: int | None = None) -> pd.DataFrame:
 
 
 def daily_records(data: Dataset) -> pd.DataFrame:
-    """The card and Wi-Fi `records` of each `day`, and the `usual` number: the median for that day of the week.
+    """The card and Wi-Fi `records` of each `day`, and the `usual` number: the median for that weekday.
 
     A day is `low` with under a fifth of the usual number, if that is 20 or more: an outage or a holiday.
     """
@@ -77,7 +77,8 @@ def remarks(assembly: Assembly) -> list[str]:
         lines.append(f"Times are in the time zone {assembly.timezone}.")
     if data.checkins and "timed" in data.checkins and (lost := int((~data.checkins.frame["timed"]).sum())):
         lines.append(
-            f"{lost:,} of {len(data.checkins):,} check-ins have no time of day, or a lost one stamped exactly 0:00 "
+            f"{lost:,} of {len(data.checkins):,} check-ins have no time of day, or a lost one stamped "
+            f"exactly 0:00 "
             "(midnight). They are left out of meetings."
         )
     if data.students and data.logs():

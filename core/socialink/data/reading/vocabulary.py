@@ -82,14 +82,18 @@ _WHO = "(student|pupil|child|kid|person|participant|subject|user|learner|leerlin
 _HEADERS = {
     "student": f"{_WHO}{_ID} (stu|std){_ID} 学号 学生(编号|id|号) 学工号 学籍号 stamnummer llnr [us]id "
     f"(?!tag|kind){_WHO} 学生 card{_ID}? (pas|kaart){_ID}? (校园|一卡通)?卡号 (client)?username login(name)? "
-    f"gebruiker(snaam)? 用户(名|id|编号)? [账帐]号 (tag|badge|account){_ID}? accesscard{_ID} 门禁卡号 peono code id kind",
-    "student_a": f"{_WHO}?{_ID}?[a1i] {_WHO}{_ID}?x source from ego respondent nominator van (学生|学号)[a1甲]",
+    f"gebruiker(snaam)? 用户(名|id|编号)? [账帐]号 (tag|badge|account){_ID}? accesscard{_ID} 门禁卡号 "
+    f"peono code id kind",
+    "student_a": f"{_WHO}?{_ID}?[a1i] {_WHO}{_ID}?x source from ego respondent nominator van "
+    f"(学生|学号)[a1甲]",
     "student_b": f"{_WHO}?{_ID}?[b2j] {_WHO}{_ID}?y target to alter nominee naar partner other{_WHO}? "
     rf"(学生|学号)[b2乙] (friend|vriend|朋友|好友)({_ID}|\d+|学号)",
     "time": "(sign|check|log|swipe|entry|transaction|event|visit|scan|access|record|local)(in)?(date)?time(stamp)? "
-    "acctstarttime (association|connect|connection|session)(start)?time (session)?start(ed|s)?(at|date)?(time)? "
+    "acctstarttime (association|connect|connection|session)(start)?time "
+    "(session)?start(ed|s)?(at|date)?(time)? "
     "(date(and)?)?time(stamp)? begin(tijd|time)? (datum(en)?)?tijd(stip)? starttijd "
-    "(交易|消费|刷卡|开始|上线|签到|打卡|通行|进出|记录|日期)?时间 时刻 when ts t frame unix(time)? epoch seconds",
+    "(交易|消费|刷卡|开始|上线|签到|打卡|通行|进出|记录|日期)?时间 时刻 when ts t frame unix(time)? "
+    "epoch seconds",
     "date": "(signin|checkin|transaction|start|event|local)?date datum (交易|消费|刷卡)?日期 day dag",
     "end": "acctstoptime (session)?(end|stop|disconnect|disassociation|logout)(ed)?(at|date)?(time)? "
     "eind(e|tijd) (结束|下线)时间",
@@ -97,9 +101,11 @@ _HEADERS = {
     "(acct)?sessiontime (sessie)?duur (在线|上网)?时长 minutes weight",
     "place": "(signin|checkin)?(location|place)(name|id)? (ap|accesspoint)(name|id)? calledstationid "
     "(交易|消费|刷卡|签到)?(地点|位置) 场所 商户(名称)? 接入点 ap名称 locatie plaats plek dept address 地址 "
-    "(venue|site|room|door|gate|reader|merchant|terminal|loc|spot|area|zone)(name|id)? lokaal ruimte where bssid "
+    "(venue|site|room|door|gate|reader|merchant|terminal|loc|spot|area|zone)(name|id)? lokaal ruimte "
+    "where bssid "
     "(ap|accesspoint)mac(address)?",
-    "activity": "activity(type)? (transaction)?type (交易|消费|活动)?类型 活动 activiteit soort category meal "
+    "activity": "activity(type)? (transaction)?type (交易|消费|活动)?类型 活动 activiteit soort category "
+    "meal "
     "event action comments?",
     "amount": "(consumption|transaction)?amount money (交易|消费)?金额 bedrag price prijs cost spent",
     "term": "term semester 学期 trimester periode",
@@ -120,7 +126,8 @@ _HEADERS = {
     # Recognised so that they are left out.
     "private": "(first|last|given|family|full|sur|nick|middle|student|pupil|parent|guardian)?names? "
     ".*naam tussenvoegsel .*姓名 .*(phone|mobile|telefoon|电话|手机).* (home|street)?(address|adres) .*住址 "
-    "post(al)?code zip(code)? .*(birth|geboorte|出生).* dob bsn ssn 身份证.* notes? remarks? opmerking(en)? 备注",
+    "post(al)?code zip(code)? .*(birth|geboorte|出生).* dob bsn ssn 身份证.* notes? remarks? "
+    "opmerking(en)? 备注",
     "counter": r"index 序号 row(no|number)? unnamed\d* nr no",
 }
 _PATTERNS = {role: [re.compile(word) for word in words.split()] for role, words in _HEADERS.items()}
