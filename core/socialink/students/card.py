@@ -7,28 +7,34 @@ import pandas as pd
 
 from socialink.data.tables import DAY, CheckIns, Contacts
 from socialink.progress import SILENT, Progress
-from socialink.students.company import Company, pair_codes, pooled
+from socialink.students.company import Company, pooled
 from socialink.students.trails import find_touches, find_trails
 from socialink.ties.contacts import find_spells
+from socialink.ties.result import Ties
 from socialink.ties.visits import find_visits
 
 _HOUR = 3600
 # Day 0, the first of January 1970, was a Thursday.
 _THURSDAY = 3
+_DAILY_UP_TO = 21
+_NEAREST = 5
 
 
 @dataclass(frozen=True, eq=False)
 class Card:
-    """`ties` has a row per clear tie, strongest first; `links` pairs up the rows that are tied to each other.
+    """`ties` has a row per clear tie, strongest first; `links` pairs up rows that are tied to each other.
 
-    `weeks` is indexed by Monday and holds `records` and `in_company`; `weekly_ties` has a row per tie and a
-    column per week. `places` (empty for contacts) has the same columns as `weeks`, most visited first.
-    `hours` counts visits or minutes of contact by weekday, Monday first, and hour.
+    `nearest` lists the strongest pairs that are not clear. `weeks` is indexed by Monday, or by day if `daily`,
+    and holds `records` and `in_company`; `weekly_ties` has a row per tie and a column per week. `places`
+    (empty for contacts) has the same columns as `weeks`, most visited first. `hours` counts visits or minutes
+    of contact by weekday, Monday first, and hour.
     """
 
     student: str
     ties: pd.DataFrame
     links: np.ndarray
+    nearest: pd.DataFrame
+    daily: bool
     weeks: pd.DataFrame
     weekly_ties: np.ndarray
     places: pd.DataFrame
@@ -90,33 +96,46 @@ def _from_contacts(
     )
 
 
+def _pairs_of(ties: Ties, me: int) -> pd.DataFrame:
+    """One student's pairs, with the `other` student's position and their id under `with`."""
+    a, b = (ties.pairs[end].cat.codes.to_numpy() for end in ("student_a", "student_b"))
+    rows = np.flatnonzero((a == me) | (b == me))
+    other = np.where(a[rows] == me, b[rows], a[rows]).astype(int)
+    table = ties.pairs.iloc[rows][["strength", "meetings", "expected", "q_value", "clear"]].assign(
+        other=other
+    )
+    table.insert(0, "with", ties.students[other])
+    return table.reset_index(drop=True)
+
+
 def make_card(
     log: CheckIns | Contacts, gamma: float, company: Company, student: str, progress: Progress = SILENT
 ) -> Card:
     """The card of `student`, from the `company` found in `log`. It is empty if they have no record."""
-    ties = company.ties
-    me = int(ties.students.get_indexer([student])[0])
-    clear = ties.table()
-    ends = pair_codes(clear)
-    rows = np.flatnonzero((ends == me).any(axis=1))
-    others = ends[rows].sum(axis=1) - me
+    me = int(company.ties.students.get_indexer([student])[0])
+    pairs = _pairs_of(company.ties, me)
+    clear, others = pairs.pop("clear").to_numpy(), pairs.pop("other").to_numpy()
     if isinstance(log, CheckIns):
-        usual, places, hours = _from_checkins(log, gamma, company.close, me, others, progress)
+        usual, places, hours = _from_checkins(log, gamma, company.close, me, others[clear], progress)
     else:
-        usual, places, hours = _from_contacts(log, me, others, progress)
-    table = clear.iloc[rows].reset_index(drop=True)[["strength", "meetings", "expected", "q_value"]]
-    table.insert(0, "with", ties.students[others])
-    links = pd.Index(others).get_indexer(ends[np.isin(ends, others).all(axis=1)].ravel()).reshape(-1, 2)
+        usual, places, hours = _from_contacts(log, me, others[clear], progress)
+    ties = pairs[clear].reset_index(drop=True).join(usual)
+    seats = (
+        pd.Index(company.students.get_indexer(ties["with"])).get_indexer(company.pairs.ravel()).reshape(-1, 2)
+    )
 
-    monday = company.days - (company.days + _THURSDAY) % 7
-    week = (monday - monday[:1]) // 7
-    own = np.flatnonzero(company.students == student)
+    days = company.days
+    daily = not len(days) or days[-1] - days[0] < _DAILY_UP_TO
+    step, begins = (1, days) if daily else (7, days - (days + _THURSDAY) % 7)
+    week, own = (begins - begins[:1]) // step, np.flatnonzero(company.students == student)
     records, in_company = (
-        pooled(daily[own], week).sum(axis=0) for daily in (company.seen, company.accompanied.value)
+        pooled(each[own], week).sum(axis=0) for each in (company.seen, company.accompanied.value)
     )
     weeks = pd.DataFrame(
         {"records": records, "in_company": np.clip(in_company, 0, records)},
-        pd.to_datetime(monday[:1] + 7 * np.arange(len(records)), unit="D"),
+        pd.to_datetime(begins[:1] + step * np.arange(len(records)), unit="D"),
     )
-    weekly_ties = np.maximum(pooled(company.together.value[rows], week), 0)
-    return Card(student, table.join(usual), links, weeks, weekly_ties, places, hours)
+    own_ties = np.flatnonzero(np.isin(company.pairs, own).any(axis=1))
+    weekly_ties = np.maximum(pooled(company.together.value[own_ties], week), 0)
+    links, nearest = seats[(seats >= 0).all(axis=1)], pairs[~clear].head(_NEAREST)
+    return Card(student, ties, links, nearest, bool(daily), weeks, weekly_ties, places, hours)

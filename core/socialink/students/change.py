@@ -9,17 +9,17 @@ from typing import Self
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.special import betainc
 
 from socialink.data.dataset import EPOCH
 from socialink.data.scope import parse_day
 from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
-from socialink.students.company import Company, Tally, pooled
+from socialink.students.company import Company, pooled, totals
 from socialink.students.parameters import ChangeParameters
 from socialink.students.regrouping import regroupings
+from socialink.students.shifts import by_period, find_shift, in_stretches, ratio, school_rate
 
-DOUBT = 0.05
+_DOUBT = 0.05
 # A change counts only if the smaller rate is at most this share of the larger.
 _STUDENT_RATIO, _TIE_RATIO = 0.5, 1 / 3
 # Each period is cut into this many stretches, to learn how much company varies when nothing changes.
@@ -33,9 +33,10 @@ _DEFAULTS = ChangeParameters()
 class Change:
     """Two periods compared. Each period is its first and last day.
 
-    `students` has a row for everyone in the log, the clearest falls first. Its `change` is `fell`, `may_have_fallen`, `rose`,
-    `companions_away` (a fall that their companions' use of the card explains) or `none`. `ties` lists those
-    `lost` or `gained`, and `groups` those that `split` or `merged`, with the `parts` as tuples of ids.
+    `students` has a row for everyone in the log, the clearest falls first. Its `change` is `fell`,
+    `may_have_fallen`, `companions_away` (a fall that their companions' use of the card explains), `rose` or
+    `none`. `ties` lists those `lost` or `gained`, and `groups` those that `split` or `merged`, with the
+    `parts` as tuples of ids.
     """
 
     earlier: tuple[date, date]
@@ -98,73 +99,74 @@ def _periods(days: np.ndarray, parameters: ChangeParameters) -> tuple[np.ndarray
     return np.arange(stop), np.arange(split, len(days))
 
 
-def _ratio(part: np.ndarray, whole: np.ndarray, otherwise: float = 0.0) -> np.ndarray:
-    return np.divide(part, whole, out=np.full(np.broadcast(part, whole).shape, otherwise), where=whole > 0)
+def _companions_use(company: Company, seen: np.ndarray) -> np.ndarray:
+    """For each student and stretch, their companions' use of the card, the closest counting most."""
+    use = ratio(seen, seen.sum(axis=0))
+    weight = np.maximum(totals(company.together.value), 0)
+    links = sparse.csr_array((weight, tuple(company.pairs.T)), shape=(len(use),) * 2)
+    others = (links + links.T) @ ratio(use, use.max(axis=1, keepdims=True))
+    return np.where(others.any(axis=1, keepdims=True), others, 1)
 
 
-def _by_period(values: np.ndarray, later: np.ndarray) -> np.ndarray:
-    return np.column_stack([values[:, ~later].sum(axis=1), values[:, later].sum(axis=1)])
+def _students(company: Company, stretch: np.ndarray, later: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:
+    """A row for each of `company.students`, and the order to list them in."""
+    seen, (value, square) = pooled(company.seen, stretch), in_stretches(company.accompanied, stretch)
+    exposure = seen * school_rate(seen, value)
+    own = find_shift(value, square, exposure, later)
+    shared = find_shift(value, square, exposure * _companions_use(company, seen), later)
+    shift = own.and_also(shared)
+    q_value = shift.q_values()
+    kinds = {
+        "fell": (q_value <= _DOUBT) & (shift.ratio <= _STUDENT_RATIO),
+        # At this level, chance lists at most about one student in a whole school.
+        "may_have_fallen": (shift.chance <= 1 / max(len(seen), 100)) & (shift.ratio <= _TIE_RATIO),
+        "companions_away": (own.q_values() <= _DOUBT)
+        & (own.ratio <= np.minimum(_STUDENT_RATIO, shared.ratio / 1.5)),
+        "rose": (q_value <= _DOUBT) & (shift.ratio >= 1 / _STUDENT_RATIO),
+        "none": np.ones(len(seen), bool),
+    }
+    kind, records = np.argmax(list(kinds.values()), axis=0), by_period(seen, later)
+    shares = np.clip(ratio(by_period(value, later), records, np.nan), 0, 1)
+    columns = {
+        "student": company.students,
+        "change": np.array(list(kinds))[kind],
+        "share_earlier": shares[:, 0],
+        "share_later": shares[:, 1],
+        "records_earlier": records[:, 0].round().astype(int),
+        "records_later": records[:, 1].round().astype(int),
+        "q_value": q_value,
+    }
+    return pd.DataFrame(columns), np.lexsort([shift.chance, shift.ratio >= 1, kind])
 
 
-def _burstiness(value: np.ndarray, square: np.ndarray, exposure: np.ndarray, later: np.ndarray) -> np.ndarray:
-    """For each row, how many times more its stretches differ within a period than independent events would."""
-    period = later.astype(int)
-    share = _ratio(exposure, _by_period(exposure, later)[:, period])
-    found = ((value - share * _by_period(value, later)[:, period]) ** 2).sum(axis=1)
-    by_chance = (share * (1 - share) * _by_period(square, later)[:, period]).sum(axis=1)
-    usual = max(found.sum() / by_chance.sum(), 0.75) if by_chance.any() else 1.0
-    return np.maximum((_ratio(found, by_chance) + 2 * usual) / 3, usual)
-
-
-def _compared(
-    counts: Tally, block: np.ndarray, later: np.ndarray, *exposures: np.ndarray
-) -> list[tuple[np.ndarray, np.ndarray]]:
-    """For each of `exposures`: the later rate ÷ the earlier, and the chance of a shift this large that way.
-
-    With no change, each event falls in the later period with that period's share of the exposure.
-    """
-    value, square = pooled(counts.value, block), pooled(counts.square, block)
-    sums = np.maximum(_by_period(value, later), 0)
-    spread = square.sum(axis=1) * _burstiness(value, square, exposures[0], later)
-    # As many independent events as would be just as noisy.
-    before, after = (sums * _ratio(sums.sum(axis=1), spread)[:, None]).T + 1e-9
-    results = []
-    for exposure in exposures:
-        first, second = _by_period(exposure, later).T
-        share = _ratio(second, first + second)
-        ratio = _ratio(after * first, before * second, 1.0)
-        chance = np.where(ratio < 1, betainc(before, after + 1, 1 - share), betainc(after, before + 1, share))
-        results.append((ratio, np.where((first > 0) & (second > 0), chance, 1.0)))
-    return results
-
-
-def _weaker(one: tuple[np.ndarray, ...], other: tuple[np.ndarray, ...]) -> tuple[np.ndarray, np.ndarray]:
-    """The smaller change and the larger chance of two tests; no change where they disagree."""
-    ratios = np.sort([one[0], other[0]], axis=0)
-    ratio = np.clip(1, *ratios)
-    return ratio, np.where(ratio == 1, 1.0, np.maximum(one[1], other[1]))
-
-
-def _q_values(chance: np.ndarray) -> np.ndarray:
-    """Benjamini and Hochberg's least false discovery rate at which each test would pass."""
-    order = np.argsort(-chance, kind="stable")
-    q = np.empty(len(chance))
-    q[order] = np.minimum.accumulate(chance[order] * len(chance) / np.arange(len(chance), 0, -1))
-    return np.minimum(q, 1)
-
-
-def _doubt(ratio: np.ndarray, chance: np.ndarray) -> np.ndarray:
-    """q-values, with falls and rises as separate families."""
-    fall, rise = (_q_values(np.where(way, chance, 1.0)) for way in (ratio < 1, ratio > 1))
-    return np.minimum(fall, rise)
-
-
-def _companions_use(company: Company, use: np.ndarray) -> np.ndarray:
-    """For each student and stretch, the use of the card by their companions, the closest counting most."""
+def _ties(
+    company: Company, stretch: np.ndarray, later: np.ndarray, change: np.ndarray, progress: Progress
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The ties and the groups that changed, given each student's own `change`."""
     one, other = company.pairs.T
-    weight = np.maximum(company.together.value.sum(axis=1), 0)
-    links = sparse.csr_array((weight, (one, other)), shape=(len(use),) * 2)
-    return (links + links.T) @ _ratio(use, use.max(axis=1, keepdims=True))
+    seen, (value, square) = pooled(company.seen, stretch), in_stretches(company.together, stretch)
+    rate = school_rate(seen, pooled(company.accompanied.value, stretch))
+    # Two students may leave their cards at home independently, or be away together.
+    apart, jointly = ratio(seen[one] * seen[other], seen.sum(axis=0)), np.sqrt(seen[one] * seen[other])
+    shift = find_shift(value, square, apart * rate, later).and_also(
+        find_shift(value, square, jointly * rate, later)
+    )
+    # Once a student's own change is established, their few ties need no allowance for everyone else's.
+    follows = (change[company.pairs] == np.where(shift.ratio < 1, "fell", "rose")[:, None]).any(axis=1)
+    doubt = np.where(follows, shift.chance, shift.q_values())
+    absent = np.column_stack([shift.ratio >= 1 / _TIE_RATIO, shift.ratio <= _TIE_RATIO])
+    gained, lost = absent.T & (doubt <= _DOUBT)
+    together = np.maximum(by_period(value, later), 0).round().astype(int)
+    columns = {
+        "student_a": company.students[one],
+        "student_b": company.students[other],
+        "change": np.where(lost, "lost", "gained"),
+        "together_earlier": together[:, 0],
+        "together_later": together[:, 1],
+        "q_value": doubt,
+    }
+    ties = pd.DataFrame(columns)[lost | gained].sort_values(["change", "q_value"], ascending=[False, True])
+    return ties.reset_index(drop=True), regroupings(company, absent, lost, gained, progress)
 
 
 def compare_periods(
@@ -173,71 +175,17 @@ def compare_periods(
     """Test each student's share of records in company, and each clear tie's meetings, for a change.
 
     Rates are per record and relative to the whole school's, so a student who uses the card less, or a week
-    of exams, changes nothing. About 5% of what is listed may be chance.
+    of exams, changes nothing. About 5% of what is listed may be chance (Benjamini and Hochberg 1995).
     """
     progress.report("Comparing the periods")
     periods = _periods(company.days, parameters)
-    block = np.full(len(company.days), -1)
+    stretch = np.full(len(company.days), -1)
     for days in periods:
-        block[days] = block.max() + 1 + np.arange(len(days)) * min(_STRETCHES, len(days)) // len(days)
-    later = np.arange(block.max() + 1) >= block[periods[1][0]]
-    seen, accompanied = pooled(company.seen, block), pooled(company.accompanied.value, block)
-    usual = _ratio(np.maximum(accompanied.sum(axis=0), 0), seen.sum(axis=0))
-    use = _ratio(seen, seen.sum(axis=0))
-
-    others = _companions_use(company, use)
-    others[~others.any(axis=1)] = 1
-    own, shared = _compared(company.accompanied, block, later, seen * usual, seen * usual * others)
-    ratio, chance = _weaker(own, shared)
-    doubt, own_doubt = _doubt(ratio, chance), _doubt(*own)
-    fell = (doubt <= DOUBT) & (ratio <= _STUDENT_RATIO)
-    rose = (doubt <= DOUBT) & (ratio >= 1 / _STUDENT_RATIO)
-    away = (own_doubt <= DOUBT) & (own[0] <= _STUDENT_RATIO) & (_ratio(own[0], shared[0]) < 0.75)
-    # At this level, chance lists about one student in a whole school.
-    perhaps = (chance * len(chance) <= 1) & (chance <= DOUBT / 5) & (ratio <= _TIE_RATIO)
-    records = _by_period(seen, later)
-    shares = np.clip(_ratio(_by_period(accompanied, later), records, np.nan), 0, 1)
-    students = pd.DataFrame(
-        {
-            "student": company.students,
-            "change": np.select(
-                [fell, away, perhaps, rose], ["fell", "companions_away", "may_have_fallen", "rose"], "none"
-            ),
-            "share_earlier": shares[:, 0],
-            "share_later": shares[:, 1],
-            "records_earlier": records[:, 0].round().astype(int),
-            "records_later": records[:, 1].round().astype(int),
-            "q_value": doubt,
-        }
-    )
-    order = np.lexsort([np.where(ratio < 1, chance, 2 - chance), ~rose, ~away, ~perhaps, ~fell])
-
+        stretch[days] = stretch.max() + 1 + np.arange(len(days)) * min(_STRETCHES, len(days)) // len(days)
+    later = np.arange(stretch.max() + 1) >= stretch[periods[1][0]]
+    students, order = _students(company, stretch, later)
     progress.check()
-    one, other = company.pairs.T
-    apart, jointly = seen[one] * use[other] * usual, np.sqrt(seen[one] * seen[other]) * usual
-    tie_ratio, tie_chance = _weaker(*_compared(company.together, block, later, apart, jointly))
-    tie_doubt = _doubt(tie_ratio, tie_chance)
-    # Once a student's own change is established, their few ties need no allowance for everyone else's.
-    follows = np.where(tie_ratio < 1, fell[one] | fell[other], rose[one] | rose[other])
-    tie_doubt = np.where(follows, np.minimum(tie_doubt, tie_chance), tie_doubt)
-    lost = (tie_doubt <= DOUBT) & (tie_ratio <= _TIE_RATIO)
-    gained = (tie_doubt <= DOUBT) & (tie_ratio >= 1 / _TIE_RATIO)
-    together = np.maximum(_by_period(pooled(company.together.value, block), later), 0).round().astype(int)
-    ties = pd.DataFrame(
-        {
-            "student_a": company.students[one],
-            "student_b": company.students[other],
-            "change": np.where(lost, "lost", "gained"),
-            "together_earlier": together[:, 0],
-            "together_later": together[:, 1],
-            "q_value": tie_doubt,
-        }
-    )[lost | gained].sort_values(["change", "q_value"], ascending=[False, True], ignore_index=True)
-
-    faded = np.column_stack([tie_ratio >= 1 / _TIE_RATIO, tie_ratio <= _TIE_RATIO])
-    groups = regroupings(company, faded, lost, gained, progress)
-    first, last = (
-        (EPOCH + timedelta(int(company.days[days[0]])), EPOCH + timedelta(int(company.days[days[-1]])))
-        for days in periods
-    )
-    return Change(first, last, company.unit, students.iloc[order].reset_index(drop=True), ties, groups)
+    ties, groups = _ties(company, stretch, later, students["change"].to_numpy(), progress)
+    first, last = ([EPOCH + timedelta(int(day)) for day in company.days[days[[0, -1]]]] for days in periods)
+    students = students.iloc[order].reset_index(drop=True)
+    return Change((first[0], first[1]), (last[0], last[1]), company.unit, students, ties, groups)

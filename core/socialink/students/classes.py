@@ -12,7 +12,7 @@ from socialink.network.groups import NO_GROUP
 from socialink.progress import SILENT, Progress
 from socialink.students.status import STATUSES
 
-MIXED_BY = ("gender", "dormitory")
+_MIXED_BY = ("gender", "dormitory")
 # Mixing is left empty unless ties that ignored the attribute would cross it this many times.
 _FEWEST_EXPECTED = 3
 _BRIDGES_NAMED = 3
@@ -68,7 +68,7 @@ def measure_classes(
     `cohesion` is the share of pairs of classmates who have a tie, and `linked` the share of the class in its
     largest chain of ties. `inward` is the share of its students' ties that stay in the class. `mixing_*` is 1
     when ties cross gender or dormitory as often as random pairs of classmates do, and 0 when they never do.
-    Students who have no tie and whose status cannot be told are left out of these, so that a card left
+    Students with no tie and too few records are left out of these, so that a card left
     unused does not count against a class.
     """
     progress.report("Measuring classes")
@@ -76,7 +76,9 @@ def measure_classes(
     names = listed.lookup("class", network.students)
     count, everyone = len(names.cat.categories), names.cat.codes.to_numpy().astype(np.int64)
     status, degrees = roster["status"].to_numpy(), network.degrees()
-    of_class = np.where((degrees > 0) | (status != "cannot_tell"), everyone, -1)
+    of_class = np.where(
+        (degrees > 0) | ~roster["reason"].isin(["few_records", "not_in_log"]).to_numpy(), everyone, -1
+    )
     counted = of_class >= 0
 
     def total(values: np.ndarray) -> np.ndarray:
@@ -95,6 +97,7 @@ def measure_classes(
     cells, members = np.unique(
         np.column_stack([of_class, group])[counted & (group != NO_GROUP)], axis=0, return_counts=True
     )
+    measurable = (sizes > 1) & (total(degrees) > 0)
     bridges = _bridges(network, roster, group, names)
     named = bridges.groupby("class", observed=True).head(_BRIDGES_NAMED)
     table = pd.DataFrame(
@@ -105,12 +108,12 @@ def measure_classes(
             "groups": np.bincount(cells[members > 1, 0], minlength=count),
             "ties_inside": ties_inside,
             "ties_outside": ties_outside,
-            "cohesion": _share(ties_inside, _pairs_among(sizes)),
-            "linked": _share(largest, np.where(sizes > 1, sizes, 0)),
+            "cohesion": _share(ties_inside, _pairs_among(sizes) * measurable),
+            "linked": _share(largest * (largest > 1), sizes * measurable),
             "inward": _share(2 * ties_inside, total(degrees)),
         }
     )
-    for column in MIXED_BY:
+    for column in _MIXED_BY:
         if column in listed:
             kind = listed.lookup(column, network.students).cat.codes.to_numpy()
             table[f"mixing_{column}"] = _mixing(inside, of_class, kind, count)

@@ -19,7 +19,7 @@ class Tally(NamedTuple):
 
 
 class Hints(NamedTuple):
-    """Pairs that fell short of a clear tie: how likely each is real, and if so, how often it went together."""
+    """Pairs short of a clear tie: how likely each is real, and if so, how often it went together."""
 
     pairs: np.ndarray
     probability: np.ndarray
@@ -30,8 +30,8 @@ class Hints(NamedTuple):
 class Company:
     """Columns are `days`: the local days with any record, counted from 1970.
 
-    `seen` and `accompanied` have a row per student, and `together` a row per clear tie in `pairs`. The `unit`
-    is "visits" for check-ins, where what chance gives has been taken off, and "minutes" for contacts.
+    `seen` and `accompanied` have a row per student, and `together` a row per clear tie. The `unit` is
+    "visits" for check-ins, where what chance gives has been taken off, and "minutes" for contacts.
     """
 
     students: pd.Index

@@ -29,7 +29,7 @@ class ChangeParameters(Parameters):
     title = "Periods to compare"
 
     later_from: str = parameter(
-        "", "Later period starts", "Its first day, like 2025-04-07. By default, the middle of the log."
+        "", "Later period starts", "Its first day. By default, the middle of the log."
     )
     earlier_to: str = parameter(
         "",

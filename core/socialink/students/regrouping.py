@@ -39,10 +39,10 @@ def _broken(
 
 
 def regroupings(
-    company: Company, faded: np.ndarray, lost: np.ndarray, gained: np.ndarray, progress: Progress
+    company: Company, absent: np.ndarray, lost: np.ndarray, gained: np.ndarray, progress: Progress
 ) -> pd.DataFrame:
-    """A row per group that `split` or `merged`. `faded` says of each tie if it is all but absent in each period."""
-    earlier, later = ~faded.T
+    """A row per group that changed. `absent` flags the ties that are all but missing from each period."""
+    earlier, later = ~absent.T
     rows = [("split", parts) for parts in _broken(company, earlier, later, lost, progress)]
     rows += [("merged", parts) for parts in _broken(company, later, earlier, gained, progress)]
     return pd.DataFrame(rows, columns=["change", "parts"])

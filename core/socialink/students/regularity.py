@@ -9,6 +9,7 @@ from socialink.students.company import Company, Hints, totals
 
 # Company as a share of regular company: below the first it is little, and from the second it counts.
 _LITTLE, _ENOUGH = 0.4, 0.5
+_FEWEST_OUTINGS = 3
 # The share of outings that a log is taken to catch: both must swipe, and close in time.
 _CAUGHT = 0.85
 # One meeting with someone who seldom uses the card stands for at most this many.
@@ -76,7 +77,7 @@ def _missed(records: np.ndarray, shares: np.ndarray, needed: float, regular: flo
 
 
 def in_visits(company: Company, hints: Hints, enough: np.ndarray, regular_days: float) -> Regularity:
-    """Regular company is an outing once in `regular_days`. Only students with `enough` records set the scale."""
+    """Regular company is an outing once in `regular_days`. Those with `enough` records set the scale."""
     records, accompanied = totals(company.seen), np.maximum(totals(company.accompanied.value), 0)
     typical = np.median(records[enough]) if enough.any() else 1.0
     regular = _CAUGHT * len(company.days) / regular_days
@@ -92,12 +93,12 @@ def in_visits(company: Company, hints: Hints, enough: np.ndarray, regular_days: 
         near_line = np.count_nonzero((to_line >= 1 / 4) & (to_line < 2)) + 0.5
         missed *= near_line / max(missed.mean(), near_line)
         doubt[enough] = missed / (missed + max(little[enough].sum() - missed.mean(), 0.5))
-    connected = (accompanied >= _ENOUGH * own_regular) & (accompanied > 0)
+    connected = accompanied >= np.maximum(_ENOUGH * own_regular, _FEWEST_OUTINGS)
     return Regularity(connected, little, doubt, len(company.days) < 2 * regular_days)
 
 
 def in_contacts(company: Company, share: np.ndarray, enough: np.ndarray) -> Regularity:
-    """Sensors see company directly, so each student's `share` of time in contact is set against the typical."""
+    """Sensors see company directly, so each `share` of time in contact is set against the typical one."""
     minutes, typical = totals(company.seen), np.median(share[enough]) if enough.any() else 0.0
     untied = np.bincount(company.pairs.ravel(), minlength=len(share)) == 0
     return Regularity(

@@ -10,9 +10,14 @@ from socialink.progress import SILENT, Progress
 from socialink.students.company import Company, totals
 from socialink.students.parameters import StatusParameters
 from socialink.students.regularity import Regularity, in_contacts, in_visits
+from socialink.students.shifts import stopped_from
 
 STATUSES = ("connected", "few_ties_seen", "cannot_tell")
-_STATUS_OF_REASON = {"company_seen": "connected", "little_company": "few_ties_seen"}
+_STATUS_OF_REASON = {
+    "company_seen": "connected",
+    "company_stopped": "connected",
+    "little_company": "few_ties_seen",
+}
 
 # Below this share of the typical student's records, nothing is said either way.
 _FEWEST_RECORDS = 0.25
@@ -24,8 +29,9 @@ _DEFAULTS = StatusParameters()
 
 @dataclass(frozen=True, eq=False)
 class Statuses:
-    """`table` has `student`, `status`, `reason`, `class` if known, `company_share`, `clear_ties`, their summed
-    `strength`, `records` (visits, or minutes present) and the `days` with any.
+    """`table` has `student`, `status`, `reason`, `class` if known, `company_share`, `stopped_from` (about
+    when company all but stopped, if it did), `clear_ties`, their summed `strength`, `records` (visits, or
+    minutes present) and the `days` with any.
 
     `weakness` says why the log cannot show that anyone is alone: "short", "few_connected", "faint" or "".
     """
@@ -44,7 +50,7 @@ def _weakness(found: Regularity, enough: np.ndarray) -> str:
     return "faint" if np.median(found.doubt[enough]) > _MOST_TYPICAL_DOUBT else ""
 
 
-def _table(company: Company, data: Dataset, reason: np.ndarray, share: np.ndarray) -> pd.DataFrame:
+def _table(company: Company, data: Dataset, found: pd.DataFrame) -> pd.DataFrame:
     ends, count = company.pairs.ravel(), len(company.students)
     counts = {
         "clear_ties": np.bincount(ends, minlength=count),
@@ -55,8 +61,7 @@ def _table(company: Company, data: Dataset, reason: np.ndarray, share: np.ndarra
         "days": np.diff(company.seen.indptr),
     }
     everyone = data.people().union(company.students).rename("student")
-    found = pd.DataFrame({"reason": reason, "company_share": share}, company.students)[counts["days"] > 0]
-    table = found.reindex(everyone).fillna({"reason": "not_in_log"})
+    table = found[counts["days"] > 0].reindex(everyone).fillna({"reason": "not_in_log"})
     table = table.join(pd.DataFrame(counts, company.students).reindex(everyone, fill_value=0))
     table.insert(0, "status", table["reason"].map(_STATUS_OF_REASON).fillna("cannot_tell").astype("str"))
     if data.students is not None and "class" in data.students:
@@ -86,15 +91,21 @@ def find_statuses(
     else:
         found = in_visits(company, company.hints, enough, parameters.regular_days)
     weakness = _weakness(found, enough)
-    reason = np.select(
-        [
-            ~enough,
-            found.connected,
-            np.full(len(records), bool(weakness)),
-            ~found.little,
-            found.doubt > _MOST_DOUBT,
-        ],
-        ["few_records", "company_seen", "log_too_weak", "some_company", "few_records"],
-        "little_company",
+    stopped = np.where(enough & found.connected, stopped_from(company), np.nan)
+    # The first that applies is the reason.
+    reasons = [
+        ("few_records", ~enough),
+        ("company_stopped", np.isfinite(stopped)),
+        ("company_seen", found.connected),
+        ("log_too_weak", np.full(len(records), bool(weakness))),
+        ("some_company", ~found.little),
+        ("few_records", found.doubt > _MOST_DOUBT),
+    ]
+    columns = {
+        "reason": np.select([where for _, where in reasons], [name for name, _ in reasons], "little_company"),
+        "company_share": share,
+        "stopped_from": pd.to_datetime(stopped, unit="D"),
+    }
+    return Statuses(
+        _table(company, data, pd.DataFrame(columns, company.students)), weakness, fewest, typical_share
     )
-    return Statuses(_table(company, data, reason, share), weakness, fewest, typical_share)

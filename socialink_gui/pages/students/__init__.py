@@ -5,7 +5,7 @@ from socialink.students.parameters import ChangeParameters, StatusParameters
 from socialink.ties.parameters import TieParameters
 from socialink_gui.pages import Page, Tab
 from socialink_gui.pages.students.card import places_and_times, student_card
-from socialink_gui.pages.students.change import changes
+from socialink_gui.pages.students.change import changes, period_choices
 from socialink_gui.pages.students.classes import classes as class_measures
 from socialink_gui.pages.students.statuses import all_students, who_seems_alone
 
@@ -20,5 +20,6 @@ PAGE = Page(
         Tab("Places and times", places_and_times, [_WINDOW], "students", ("student",)),
         Tab("Change", changes, [ChangeParameters, _WINDOW], "change", ("school", "class", "student")),
         Tab("Classes", class_measures, [_GROUPS, _WINDOW], "classes", ("school", "class")),
-    ]
+    ],
+    period_choices,
 )

@@ -1,6 +1,7 @@
 """One student's card: their ties, and their places, times and weeks."""
 
 import calendar
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -9,18 +10,29 @@ from socialink.data.scope import Scope
 from socialink.errors import InputError
 from socialink.students.card import Card
 from socialink.study import Study
-from socialink_gui.actions import Go
-from socialink_gui.blocks import Block, Button, Note, Numbers, Row, Table
+from socialink_gui.blocks import Block, Note, Numbers, Row, Table
 from socialink_gui.i18n import tr
 from socialink_gui.pages.students import words
 from socialink_gui.pages.students.statuses import in_order, limits
 from socialink_gui.pages.ties import explain_pair
 from socialink_gui.plots.bars import Bars
+from socialink_gui.plots.canvas import Canvas
 from socialink_gui.plots.graph import Graph, circle
 from socialink_gui.plots.heatmap import Heatmap
 from socialink_gui.plots.xy import XY, Series
 
 _MOST_DRAWN, _MOST_PLACES = 10, 8
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _OwnNetwork(Graph):
+    def _draw_names(self, canvas: Canvas, nodes: np.ndarray) -> None:
+        """Names sit on the outer side of their dots, clear of the lines."""
+        for name, (x, y) in zip(self.names, self.positions, strict=True):
+            canvas.text(name, x, y, anchor=(0.5, 1.35 if y > 0.01 else -0.45), fill=canvas.theme.card)
+
+    def _fit(self, canvas: Canvas) -> None:
+        canvas.view.setRange(xRange=(-1.9, 1.9), yRange=(-1.45, 1.45), padding=0)
 
 
 def _subject(study: Study) -> tuple[pd.Series, list[Block]]:
@@ -39,20 +51,25 @@ def _subject(study: Study) -> tuple[pd.Series, list[Block]]:
 def _verdict(study: Study, row: pd.Series) -> Note:
     visits = study.company().unit == "visits"
     amount = tr("{records:,} visits" if visits else "{records:,} minutes present", records=row["records"])
+    how_much = "in company for {share:.0%} of {amount} (typical: {typical:.0%})"
     sentences = {
-        "company_seen": "{who} is connected: in company for {share:.0%} of {amount} (typical: {typical:.0%}).",
-        "little_company": (
-            "Few ties were seen for {who}: in company for {share:.0%} of {amount} (typical: {typical:.0%}), "
-            "which is enough data for regular company to show."
-        ),
+        "company_seen": "{who} is connected: " + how_much + ".",
+        "company_stopped": "{who} had regular company, but little since about {stopped:%d %b %Y}.",
+        "little_company": "Few ties were seen for {who}: "
+        + how_much
+        + ". Regular company should have shown.",
         "some_company": "For {who} we cannot tell: {amount} show signs of company, but too few to be sure.",
-        "few_records": "For {who} we cannot tell: with only {amount}, company could have gone unseen.",
+        "few_records": "For {who} we cannot tell: {amount} are too few to go by.",
         "not_in_log": "For {who} we cannot tell: the log has no record of them with a time of day.",
-        "log_too_weak": "For {who} we cannot tell: little company was seen, but this log could have missed it.",
+        "log_too_weak": "For {who} we cannot tell: this log could have missed their company.",
     }
     who = f"{row['student']} ({row['class']})" if pd.notna(row.get("class")) else row["student"]
-    typical = study.statuses().typical_share
-    text = tr(sentences[row["reason"]], who=who, amount=amount, share=row["company_share"], typical=typical)
+    values = {
+        "share": row["company_share"],
+        "typical": study.statuses().typical_share,
+        "stopped": row["stopped_from"],
+    }
+    text = tr(sentences[row["reason"]], who=who, amount=amount, **values)
     return Note(text, "lead")
 
 
@@ -65,13 +82,13 @@ def _own_network(card: Card, names: list[str]) -> Graph:
     spokes = np.column_stack([np.zeros(count, int), np.arange(count) + 1])
     links = card.links[(card.links < count).all(axis=1)] + 1
     strength = card.ties["strength"].to_numpy()[:count]
-    return Graph(
+    return _OwnNetwork(
         title=tr("Own network"),
         caption=tr(
-            "Dark lines are their clear ties; faint lines join companions who are tied to each other."
+            "Bold lines are their clear ties; faint lines join companions who are tied to each other."
         ),
         names=[card.student, *names[:count]],
-        # An oval, turned a little, keeps names apart and lines off the centre.
+        # With an odd number of seats, no line between companions crosses the centre.
         positions=np.vstack([[0, 0], circle(count + 1 - count % 2)[:count] * (1.5, 1)]),
         edges=np.vstack([spokes, links]),
         weights=np.append(strength, np.full(len(links), strength.min())),
@@ -88,22 +105,22 @@ def _ties_by_week(study: Study, card: Card, names: list[str]) -> Heatmap:
     values = card.weekly_ties[:_MOST_DRAWN].round()
     visits = study.company().unit == "visits"
     return Heatmap(
-        title=tr("Ties week by week"),
+        title=tr("Ties day by day") if card.daily else tr("Ties week by week"),
         caption=tr("Time together beyond chance." if visits else "Time in contact.")
         + " "
-        + tr("Weeks with no record of this student are blank."),
+        + tr("Blank where this student has no record."),
         values=np.where(card.weeks["records"].to_numpy() > 0, values, np.nan),
         levels=(0, max(values.max(), 1)),
         rows=names[:_MOST_DRAWN],
         columns=_week_names(card),
-        x_label=tr("Week beginning"),
+        x_label=tr("Day") if card.daily else tr("Week beginning"),
         y_label=tr("With"),
         value_label=tr("Meetings") if visits else tr("Minutes"),
         height=200,
     )
 
 
-def _ties_table(card: Card, names: list[str]) -> Table:
+def _ties_table(student: str, pairs: pd.DataFrame, names: list[str], title: str, caption: str = "") -> Table:
     described = {
         "with": (tr("With"), ""),
         "strength": (tr("Strength"), tr("How far above chance the pair is.")),
@@ -116,13 +133,19 @@ def _ties_table(card: Card, names: list[str]) -> Table:
         "last_day": (tr("Last seen"), tr("Their last meeting, which may have been chance.")),
     }
     return Table(
-        tr("Strongest ties, and why"),
-        card.ties.assign(**{"with": names}),
+        title,
+        pairs.assign(**{"with": names}),
+        caption,
         headers={name: header for name, (header, _) in described.items()},
         help={name: text for name, (_, text) in described.items()},
-        formats={"expected": "{:,.1f}", "usual_hour": "{:02.0f}:00", "last_day": "{:%Y-%m-%d}"},
-        on_select=lambda at: explain_pair(*sorted((card.student, card.ties["with"].iloc[at]))),
-        height=145,
+        formats={
+            "strength": "{:.2f}",
+            "expected": "{:,.1f}",
+            "usual_hour": "{:02.0f}:00",
+            "last_day": "{:%Y-%m-%d}",
+        },
+        on_select=lambda at: explain_pair(*sorted((student, pairs["with"].iloc[at]))),
+        height=166,
         report_rows=15,
     )
 
@@ -130,17 +153,32 @@ def _ties_table(card: Card, names: list[str]) -> Table:
 def _records_by_week(study: Study, card: Card) -> XY:
     weeks = np.arange(len(card.weeks))
     return XY(
-        title=tr("Records and company, week by week"),
+        title=tr("Records and company over time"),
         caption=tr("If both fall together, the student was recorded less; that is not a loss of company."),
         series=[
             Series(words.records_word(study), weeks, card.weeks["records"].round(), "bars", -1),
             Series(tr("Of them in company"), weeks, card.weeks["in_company"].round(), "bars", 0),
         ],
         x_names=_week_names(card),
-        x_label=tr("Week beginning"),
+        x_label=tr("Day") if card.daily else tr("Week beginning"),
         y_label=words.records_word(study),
         height=170,
     )
+
+
+def _without_ties(study: Study, card: Card) -> list[Block]:
+    blocks: list[Block] = []
+    if len(card.nearest):
+        names = study.labels(pd.Index(card.nearest["with"]))
+        caption = tr("None of these is clearly more than chance. Do not take them for friends.")
+        if study.company().unit == "minutes":
+            caption = tr("None of these stands out clearly from their other contacts.")
+        blocks.append(
+            _ties_table(card.student, card.nearest, names, tr("No clear tie; the nearest to one"), caption)
+        )
+    if card.weeks["records"].any():
+        blocks.append(replace(_records_by_week(study, card), only="screen"))
+    return blocks
 
 
 def student_card(study: Study) -> list[Block]:
@@ -152,17 +190,15 @@ def student_card(study: Study) -> list[Block]:
         words.records_word(study): f"{row['records']:,}",
         tr("Days recorded"): f"{row['days']:,}",
     }
-    blocks = [_verdict(study, row), *hint, Numbers(figures, only="report" if len(card.ties) else None)]
-    more = Row([Button(tr("Usual places and times"), Go("students", words.WEEKS_TAB))], only="screen")
+    blocks = [_verdict(study, row), *hint, Numbers(figures, only="report")]
     if card.ties.empty:
-        none = Note(tr("Nobody was with them clearly more often than chance explains."))
-        return [*blocks, none, *limits(study), more]
+        return [*blocks, *limits(study), *_without_ties(study, card)]
     names = study.labels(pd.Index(card.ties["with"]))
     return [
         *blocks,
-        *(limits(study) if row["status"] != "connected" else []),
+        *(limits(study) if row["reason"] != "company_seen" else []),
         Row([_own_network(card, names), _ties_by_week(study, card, names)], (2, 3)),
-        _ties_table(card, names),
+        _ties_table(card.student, card.ties, names, tr("Strongest ties, and why")),
         Note(
             tr("Click a tie in the table to see its meetings, or a dot to open that card."),
             "muted",
@@ -218,6 +254,8 @@ def places_and_times(study: Study) -> list[Block]:
         ]
     values = {"student": card.student, "days": row["days"], "all": len(study.company().days)}
     lead = tr("{student} was recorded on {days:,} of {all:,} days", **values)
+    if row["days"] == values["all"]:
+        lead = tr("{student} was recorded on every day of the log", **values)
     if len(card.places):
         lead += tr(", most often at {places}", places=tr(" and ").join(card.places["place"].head(2)))
     charts: list[Block] = [_places(card)] if len(card.places) else []

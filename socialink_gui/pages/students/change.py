@@ -1,6 +1,6 @@
 """What changed between two periods."""
 
-from datetime import date
+from datetime import date, timedelta
 
 import pandas as pd
 
@@ -9,10 +9,12 @@ from socialink.students.change import Change
 from socialink.study import Study
 from socialink_gui.blocks import Block, Column, Note, Numbers, Row, Table
 from socialink_gui.i18n import tr
+from socialink_gui.pages import Choices
 from socialink_gui.pages.students import words
 from socialink_gui.pages.ties import explain_pair
 from socialink_gui.plots.xy import XY, Series
 
+_SCHOOL_SHIFT = 0.7
 _COLOURS = {"none": -1, "rose": 0, "companions_away": 2, "may_have_fallen": 3, "fell": 1}
 
 
@@ -30,6 +32,17 @@ def _change_words() -> dict[object, str]:
     }
 
 
+def period_choices(study: Study) -> Choices:
+    """Days to split the log at: Mondays, or every day of a short log."""
+    span = study.period().span()
+    days = pd.date_range(*span)[1:].date if span else []
+    starts = [day for day in days if day.weekday() == 0 or len(days) < 21]
+    return {
+        name: {"": tr("Automatic")} | {day.isoformat(): f"{day:%a %d %b %Y}" for day in offered}
+        for name, offered in (("later_from", starts), ("earlier_to", [day - timedelta(1) for day in starts]))
+    }
+
+
 def _span(period: tuple[date, date]) -> str:
     return tr("{first:%d %b %Y} to {last:%d %b %Y}", first=period[0], last=period[1])
 
@@ -44,20 +57,18 @@ def _lead(study: Study, change: Change, alone: bool) -> Note:
     }
     tie_counts = tr(" Ties lost: {lost:,}; gained: {gained:,}.", **values) if len(ties) else ""
     if alone:
+        shares = ": {before:.0%} of records before, {after:.0%} after."
         sentence = {
-            "fell": "From {since}, {student} was in company less: {before:.0%} of records before, {after:.0%} after.",
-            "may_have_fallen": "From {since}, {student} may have been in company less, but it could be chance.",
-            "rose": "From {since}, {student} was in company more: {before:.0%} of records before, {after:.0%} after.",
-            "companions_away": "From {since}, {student} was seen in company less, but their companions were also recorded less.",
-        }.get(
-            next(iter(students["change"]), ""),
-            "No clear change shows in the company of {student} from {since}.",
-        )
+            "fell": "From {since}, {student} was in company less" + shares,
+            "may_have_fallen": "From {since}, {student} may have been in company less" + shares,
+            "rose": "From {since}, {student} was in company more" + shares,
+            "companions_away": "From {since}, {student}'s usual companions were recorded less.",
+        }.get(next(iter(students["change"]), ""), "No clear change shows for {student} from {since}.")
         before, after = students[["share_earlier", "share_later"]].sum()
         text = tr(sentence, student=study.get(Scope).student, before=before, after=after, **values)
     elif len(fell):
         text = tr(
-            "{where}, company fell from {since} for {count:,} of {all:,} students{names}.",
+            "{where}, {count:,} of {all:,} students were in company less from {since}{names}.",
             where=words.where(study),
             count=len(fell),
             all=len(students),
@@ -69,7 +80,7 @@ def _lead(study: Study, change: Change, alone: bool) -> Note:
     perhaps = students["student"][students["change"] == "may_have_fallen"]
     if len(perhaps) and not alone:
         text += tr(
-            " It may have fallen for {count:,}{names}.", count=len(perhaps), names=words.named(perhaps)
+            " Company may have fallen for {count:,}{names}.", count=len(perhaps), names=words.named(perhaps)
         )
     return Note(text + tie_counts, "lead")
 
@@ -117,7 +128,7 @@ def _students_table(frame: pd.DataFrame) -> Table:
         headers=headers,
         formats={"change": _change_words(), "share_earlier": "{:.0%}", "share_later": "{:.0%}"},
         on_select=lambda row: words.open_card(frame["student"].iloc[row]),
-        height=95,
+        height=140,
         report_rows=25,
     )
 
@@ -140,7 +151,7 @@ def _ties_table(change: Change) -> Table:
         headers=headers,
         formats={"change": _change_words()},
         on_select=lambda row: explain_pair(*sorted(frame.iloc[row, :2])),
-        height=95,
+        height=140,
         report_rows=25,
     )
 
@@ -149,9 +160,9 @@ def _groups_table(change: Change) -> Table:
     return Table(
         tr("Groups that split or merged"),
         change.tables()["groups"],
-        headers={"change": tr("Group"), "parts": tr("Parts, between bars")},
+        headers={"change": tr("Group"), "parts": tr("Its parts, divided by |")},
         formats={"change": _change_words()},
-        height=70,
+        height=95,
         report_rows=15,
     )
 
@@ -182,6 +193,12 @@ def changes(study: Study) -> list[Block]:
     tables += [_ties_table(change)] if len(change.ties) else []
     tables += [_groups_table(change)] if len(change.groups) else []
     head = [_lead(study, change, alone), Note(method, "muted")]
+    before, after = whole.students[["share_earlier", "share_later"]].mean()
+    if min(before, after) < _SCHOOL_SHIFT * max(before, after):
+        text = (
+            "The whole school's company went from {before:.0%} to {after:.0%}. Students are set against that."
+        )
+        head.append(Note(tr(text, before=before, after=after), "caution"))
     if not len(study.company().pairs):
         head.append(Note(tr("This log shows no clear ties, so it could not show a tie changing."), "caution"))
     if alone:

@@ -3,7 +3,6 @@
 import pandas as pd
 
 from socialink.data.scope import Scope
-from socialink.students.classes import MIXED_BY
 from socialink.study import Study
 from socialink_gui.actions import Edit
 from socialink_gui.blocks import Block, Button, Note, Numbers, Row, Table
@@ -11,6 +10,7 @@ from socialink_gui.i18n import tr
 from socialink_gui.pages.network_view import method_caution
 from socialink_gui.pages.students import words
 from socialink_gui.plots.bars import Bars
+from socialink_gui.shell.top_bar import natural_order
 
 # Column: (header, meaning).
 _MEASURES = {
@@ -32,17 +32,17 @@ def _key(table: pd.DataFrame) -> str:
 
 
 def _all_classes(study: Study, table: pd.DataFrame) -> list[Block]:
-    known = table.dropna(subset="cohesion").sort_values("cohesion", kind="stable")
+    table = table.iloc[sorted(range(len(table)), key=lambda row: natural_order(table["class"].iloc[row]))]
+    known = table.dropna(subset="cohesion")
     lead = tr("Too few ties were seen to measure the classes.")
     if known["cohesion"].any():
         lead = tr(
             "In a typical class, {share:.1%} of pairs of classmates have a tie.",
             share=known["cohesion"].median(),
         )
-        for column in MIXED_BY:
-            if (mixing := known.get(f"mixing_{column}", pd.Series()).dropna()).size:
-                text = " Ties cross {column} {share:.0%} as often as at random."
-                lead += tr(text, column=tr(column), share=mixing.median())
+        if "mixing_gender" in known and known["mixing_gender"].notna().any():
+            text = " Ties cross gender {share:.0%} as often as random pairs do."
+            lead += tr(text, share=known["mixing_gender"].median())
     measures = _measures(table)
     headers = {"class": tr("Class"), "students": tr("Students"), "few_ties_seen": tr("Few ties")}
     headers |= {name: header for name, (header, _) in measures.items()} | {"bridges": tr("Bridges")}
@@ -66,7 +66,7 @@ def _one_class(study: Study, name: str) -> list[Block]:
     bridges = classes.bridges[classes.bridges["class"] == name].head(_MOST_BRIDGES)
     lead = tr("Too few ties were seen to measure class {name}.", name=name)
     if row["ties_inside"] or row["ties_outside"]:
-        text = "In class {name}, {count:,} pairs of classmates have a tie, and {outside:,} ties lead outside the class."
+        text = "Class {name} has {count:,} ties between classmates and {outside:,} with others."
         lead = tr(text, name=name, count=row["ties_inside"], outside=row["ties_outside"])
     if row["bridges"]:
         lead += tr(" Groups are bridged most by {names}.", names=row["bridges"])
@@ -115,5 +115,5 @@ def _one_class(study: Study, name: str) -> list[Block]:
 
 def classes(study: Study) -> list[Block]:
     table, name = study.classes().table, study.get(Scope).school_class
-    study.shown(pd.Index([], dtype="str"))
+    study.shown(study.network().students)  # Refuses a class that is not on the list.
     return _one_class(study, name) if name else _all_classes(study, table)

@@ -8,17 +8,18 @@ import pandas as pd
 from socialink.data.scope import Scope
 from socialink.students.status import STATUSES
 from socialink.study import Study
-from socialink_gui.actions import Go, select_student
-from socialink_gui.blocks import Block, Button, Note, Numbers, Row, Table
+from socialink_gui.blocks import Block, Note, Numbers, Table
 from socialink_gui.i18n import tr
 from socialink_gui.pages.students import words
 from socialink_gui.plots.xy import XY, Marker, Series
 
+_COLOURS = {"connected": 0, "cannot_tell": -1, "stopped": 3, "few_ties_seen": 1}
+
 
 def in_order(study: Study, table: pd.DataFrame) -> pd.DataFrame:
-    """The rows within the class filter: few ties seen, then cannot tell, each with the least company first."""
+    """The rows within the class filter, by reason and then with the least company first."""
     table = table[study.shown(pd.Index(table["student"]))]
-    rank = pd.Index(words.status_words()).get_indexer(table["status"])
+    rank = pd.Index(words.reason_words()).get_indexer(table["reason"])
     return table.iloc[np.lexsort([-table["records"], table["company_share"], rank])].reset_index(drop=True)
 
 
@@ -27,7 +28,7 @@ def limits(study: Study) -> list[Block]:
     weakness = {
         "short": "The log is too short to say that anyone is usually alone.",
         "few_connected": "Company shows for too few students here to say that anyone lacks it.",
-        "faint": "Regular company could go unseen in this log, so nobody is listed.",
+        "faint": "Regular company could go unseen in this log, so it cannot show who is alone.",
     }.get(study.statuses().weakness)
     if weakness:
         return [Note(tr(weakness) + " " + tr("A longer or fuller log would tell more."), "caution")]
@@ -45,31 +46,25 @@ def limits(study: Study) -> list[Block]:
 
 def _answer(study: Study, table: pd.DataFrame) -> Note:
     few = table["student"][table["status"] == "few_ties_seen"]
-    values = {
-        "where": words.where(study),
-        "few": len(few),
-        "all": len(table),
-        "names": words.named(few),
-        "unknown": int((table["status"] == "cannot_tell").sum()),
-        "connected": int((table["status"] == "connected").sum()),
-    }
+    stopped = table["student"][table["reason"] == "company_stopped"]
+    unknown = int((table["status"] == "cannot_tell").sum())
+    values = {"where": words.where(study), "all": len(table), "count": len(few) or len(table) - unknown}
     if len(few):
-        text = tr("{where}, few ties were seen for {few:,} of {all:,} students{names}.", **values)
-        return Note(
-            text + (tr(" For {unknown:,} more we cannot tell.", **values) if values["unknown"] else ""),
-            "lead",
+        text = tr("{where}, few ties were seen for {count:,} of {all:,} students", **values) + words.named(
+            few
         )
-    if not values["unknown"]:
-        return Note(tr("{where}, all {all:,} students were seen in regular company.", **values), "lead")
-    text = tr(
-        "{where}, {connected:,} of {all:,} students were seen in regular company. "
-        "For the other {unknown:,} we cannot tell.",
-        **values,
-    )
-    return Note(text, "lead")
+    else:
+        text = tr("{where}, {count:,} of {all:,} students were seen in regular company", **values)
+    if len(stopped):
+        text += tr(". Company has lately all but stopped for {count:,}", count=len(stopped)) + words.named(
+            stopped
+        )
+    if unknown:
+        text += tr(". For {count:,} we cannot tell", count=unknown)
+    return Note(text + ".", "lead")
 
 
-def _table(study: Study, title: str, frame: pd.DataFrame, columns: Sequence[str], caption: str = "") -> Table:
+def _table(study: Study, title: str, frame: pd.DataFrame, columns: Sequence[str], caption: str) -> Table:
     visits = study.company().unit == "visits"
     described = {
         "student": (tr("Student"), ""),
@@ -95,39 +90,43 @@ def _table(study: Study, title: str, frame: pd.DataFrame, columns: Sequence[str]
             "status": words.status_words(),
             "reason": words.reason_words(),
             "company_share": "{:.0%}",
-            "strength": "{:,.0f}" if frame["strength"].max() >= 20 else "{:.2f}",
+            "strength": "{:.2f}",
             "betweenness": "{:.4f}",
             "group": "{}",
         },
-        on_select=lambda row: select_student(frame["student"].iloc[row]),
+        on_select=lambda row: words.open_card(frame["student"].iloc[row]),
         selected=words.position_of_selected(study, frame["student"]),
-        height=150,
+        height=190,
         report_rows=60,
     )
 
 
 def _picture(study: Study, table: pd.DataFrame) -> XY:
+    kind = table["status"].mask(table["reason"] == "company_stopped", "stopped")
+    called = words.status_words() | {"stopped": tr("Little company lately")}
+
     def dots(status: str) -> Series:
-        rows = table[table["status"] == status]
+        rows = table[kind == status]
         names = rows["student"].array
         return Series(
-            words.status_words()[status],
+            called[status],
             rows["records"],
             rows["company_share"].fillna(0),
             "dots",
-            words.STATUS_COLOURS[status],
+            _COLOURS[status],
             size=9 if len(table) < 100 else 6 if len(table) < 2000 else 4,
-            describe=lambda at: f"{names[at]}: {words.status_words()[status]}",
+            describe=lambda at: f"{names[at]}: {called[status]}",
             on_click=lambda at: words.open_card(names[at]),
         )
 
     fewest = study.statuses().fewest_records
+    reading = "Low and to the right means often recorded, yet seldom with anyone."
+    if study.statuses().weakness:
+        reading = "In this log, a low dot does not mean that a student is alone."
     return XY(
         title=tr("Company against amount of data"),
-        caption=tr(
-            "Each dot is a student. Low and to the right means often recorded, yet seldom with anyone."
-        ),
-        series=[dots(status) for status in words.STATUS_COLOURS],
+        caption=tr("Each dot is a student.") + " " + tr(reading),
+        series=[dots(status) for status in _COLOURS if (kind == status).any()],
         markers=[Marker(tr("Too few records to the left"), fewest)],
         x_label=words.records_word(study),
         y_label=tr("In company"),
@@ -138,49 +137,50 @@ def _picture(study: Study, table: pd.DataFrame) -> XY:
     )
 
 
-def _card_button(study: Study) -> Button:
-    student = study.get(Scope).student
-    label = tr("Open the card of {student}", student=student) if student else tr("Open a student's card")
-    return Button(label, Go("students", words.CARD_TAB), primary=True)
+def _hint() -> Note:
+    return Note(tr("Click a student to open their card."), "muted", only="screen")
+
+
+def _in_company(study: Study) -> str:
+    if study.company().unit == "visits":
+        return tr("In company: the share of their visits made with a clear tie, beyond chance.")
+    return tr("In company: the share of their time spent face to face with anyone.")
 
 
 def who_seems_alone(study: Study) -> list[Block]:
     table = in_order(study, study.statuses().table)
     if table.empty:
         return [Note(tr("There are no students in the log."), "lead")]
-    unsure = table[table["status"] != "connected"]
     counts = table["status"].value_counts()
-    columns = ("student", "class", "status", "reason", "company_share", "records", "days")
-    listed = (
-        [_table(study, tr("Students not seen in regular company"), unsure, columns)] if len(unsure) else []
-    )
-    return [
-        _answer(study, table),
-        *limits(study),
-        Numbers(
-            {word: f"{counts.get(status, 0):,}" for status, word in words.status_words().items()},
-            only="report",
-        ),
-        *listed,
-        _picture(study, table),
-        Row(
-            [_card_button(study), Button(tr("List all students"), Go("students", words.ALL_TAB))],
-            only="screen",
-        ),
-    ]
+    figures = {word: f"{counts.get(status, 0):,}" for status, word in words.status_words().items()}
+    blocks = [_answer(study, table), *limits(study), Numbers(figures, only="report")]
+    if len(unsure := table[table["reason"] != "company_seen"]):
+        columns = ["student", "class", "status", "reason", "company_share", "records", "days"]
+        # A bare 0% beside "cannot tell" would read as a finding.
+        unsure = unsure.assign(company_share=unsure["company_share"].mask(unsure["status"] == "cannot_tell"))
+        if unsure["company_share"].notna().any():
+            title, caption = tr("Little company seen, or cannot tell"), _in_company(study)
+        else:
+            title, caption = (
+                tr("Students for whom we cannot tell"),
+                tr("This does not mean that they are alone."),
+            )
+            columns.remove("company_share")
+        blocks.append(_table(study, title, unsure, columns, caption))
+    return [*blocks, _picture(study, table), _hint()]
 
 
 def all_students(study: Study) -> list[Block]:
     table = in_order(study, study.students())
     if table.empty:
         return [Note(tr("There are no students in the log."), "lead")]
-    counts = table["status"].value_counts().reindex(STATUSES, fill_value=0)
     lead = tr(
-        "{where}: {connected:,} connected, {few_ties_seen:,} with few ties seen, {cannot_tell:,} where we cannot tell.",
+        "{where}: {connected:,} connected, {few_ties_seen:,} with few ties seen, "
+        "{cannot_tell:,} where we cannot tell.",
         where=words.where(study),
-        **counts,
+        **table["status"].value_counts().reindex(STATUSES, fill_value=0),
     )
-    columns = (
+    columns = [
         "student",
         "class",
         "status",
@@ -189,12 +189,9 @@ def all_students(study: Study) -> list[Block]:
         "strength",
         "betweenness",
         "group",
-        "records",
-        "days",
-    )
-    caption = tr("A student with no clear tie is not necessarily alone: go by the status.")
-    return [
-        Note(lead, "lead"),
-        _table(study, tr("All students"), table, columns, caption),
-        Row([_card_button(study)], only="screen"),
     ]
+    caption = _in_company(study) + tr(
+        " A student with no clear tie is not necessarily alone: go by the status."
+    )
+    listing = _table(study, tr("All students"), table, [*columns, "records", "days"], caption)
+    return [Note(lead, "lead"), listing, _hint()]

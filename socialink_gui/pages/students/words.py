@@ -9,8 +9,7 @@ from socialink.study import Study
 from socialink_gui.actions import Action, Go, select_student
 from socialink_gui.i18n import tr
 
-ALL_TAB, CARD_TAB, WEEKS_TAB = 1, 2, 3
-STATUS_COLOURS = {"connected": 0, "cannot_tell": -1, "few_ties_seen": 1}
+_CARD_TAB = 2
 _MOST_NAMED = 6
 
 
@@ -23,13 +22,15 @@ def status_words() -> dict[object, str]:
 
 
 def reason_words() -> dict[object, str]:
+    """In the order that students are listed."""
     return {
-        "company_seen": tr("Regular company seen"),
         "little_company": tr("Little or no company"),
+        "company_stopped": tr("But little company lately"),
         "some_company": tr("Some signs of company"),
+        "log_too_weak": tr("The log shows too little"),
         "few_records": tr("Too few records"),
         "not_in_log": tr("Not in the log"),
-        "log_too_weak": tr("The log shows too little"),
+        "company_seen": tr("Regular company seen"),
     }
 
 
@@ -56,7 +57,7 @@ def named(students: Sequence[str] | pd.Series) -> str:
 
 
 def open_card(student: str) -> Action:
-    return [select_student(student), Go("students", CARD_TAB)]
+    return [select_student(student), Go("students", _CARD_TAB)]
 
 
 def position_of_selected(study: Study, students: pd.Series) -> int | None:

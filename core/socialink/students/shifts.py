@@ -1,0 +1,93 @@
+"""Testing whether a rate shifted between earlier and later stretches of days.
+
+Arrays have a row per student or tie and a column per stretch; `later` flags the later stretches.
+"""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.special import betainc
+
+from socialink.students.company import Company, Tally, pooled
+
+_STRETCHES_SCANNED = 12
+# Company has stopped if it fell to this share of what it was, and chance would do so this seldom.
+_STOPPED_RATIO, _STOPPED_CHANCE = 0.2, 0.0003
+
+
+class Shift(NamedTuple):
+    """The later rate ÷ the earlier, and the chance of a shift this large in that direction."""
+
+    ratio: np.ndarray
+    chance: np.ndarray
+
+    def and_also(self, other: Self) -> "Shift":
+        """The smaller shift and the larger chance of two tests; no shift where they disagree."""
+        ratio = np.clip(1, *np.sort([self.ratio, other.ratio], axis=0))
+        return Shift(ratio, np.where(ratio == 1, 1.0, np.maximum(self.chance, other.chance)))
+
+    def q_values(self) -> np.ndarray:
+        """False discovery rates, with falls and rises as separate families."""
+        ways = self.ratio < 1, self.ratio > 1
+        return np.minimum(*(_q_values(np.where(way, self.chance, 1.0)) for way in ways))
+
+
+def _q_values(chance: np.ndarray) -> np.ndarray:
+    order = np.argsort(-chance, kind="stable")
+    q = np.empty(len(chance))
+    q[order] = np.minimum.accumulate(chance[order] * len(chance) / np.arange(len(chance), 0, -1))
+    return np.minimum(q, 1)
+
+
+def ratio(part: np.ndarray, whole: np.ndarray, otherwise: float = 0.0) -> np.ndarray:
+    return np.divide(part, whole, out=np.full(np.broadcast(part, whole).shape, otherwise), where=whole > 0)
+
+
+def by_period(values: np.ndarray, later: np.ndarray) -> np.ndarray:
+    return values @ np.column_stack([~later, later]).astype(float)
+
+
+def in_stretches(counts: Tally, stretch: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return pooled(counts.value, stretch), pooled(counts.square, stretch)
+
+
+def school_rate(seen: np.ndarray, accompanied: np.ndarray) -> np.ndarray:
+    """The whole school's share of records in company, in each stretch."""
+    return ratio(np.maximum(accompanied.sum(axis=0), 0), seen.sum(axis=0))
+
+
+def _burstiness(value: np.ndarray, square: np.ndarray, exposure: np.ndarray, later: np.ndarray) -> np.ndarray:
+    """How many times more each row varies within a period than independent events would."""
+    period = later.astype(int)
+    share = ratio(exposure, by_period(exposure, later)[:, period])
+    found = ((value - share * by_period(value, later)[:, period]) ** 2).sum(axis=1)
+    by_chance = (share * (1 - share) * by_period(square, later)[:, period]).sum(axis=1)
+    usual = max(found.sum() / by_chance.sum(), 0.75) if by_chance.any() else 1.0
+    return np.maximum((ratio(found, by_chance) + 2 * usual) / 3, usual)
+
+
+def find_shift(value: np.ndarray, square: np.ndarray, exposure: np.ndarray, later: np.ndarray) -> Shift:
+    """A binomial test: with no shift, each event is later with the later period's share of the exposure."""
+    sums = np.maximum(by_period(value, later), 0)
+    spread = square.sum(axis=1) * _burstiness(value, square, exposure, later)
+    # As many independent events as would be just as noisy.
+    before, after = (sums * ratio(sums.sum(axis=1), spread)[:, None]).T + 1e-9
+    first, second = by_period(exposure, later).T
+    share, change = ratio(second, first + second), ratio(after * first, before * second, 1.0)
+    more, fewer, odds = np.where(change < 1, [before, after, 1 - share], [after, before, share])
+    return Shift(change, np.where((first > 0) & (second > 0), betainc(more, fewer + 1, odds), 1.0))
+
+
+def stopped_from(company: Company) -> np.ndarray:
+    """For each student, about the day from which their company all but stopped for good; else NaN."""
+    days, found = company.days, np.full(len(company.students), np.nan)
+    if len(days) < 2 * _STRETCHES_SCANNED:
+        return found
+    stretch = np.arange(len(days)) * _STRETCHES_SCANNED // len(days)
+    seen, (value, square) = pooled(company.seen, stretch), in_stretches(company.accompanied, stretch)
+    exposure, least = seen * school_rate(seen, value), np.full(len(found), _STOPPED_CHANCE)
+    for split in range(1, _STRETCHES_SCANNED - 1):
+        shift = find_shift(value, square, exposure, np.arange(_STRETCHES_SCANNED) >= split)
+        best = (shift.chance < least) & (shift.ratio <= _STOPPED_RATIO)
+        found[best], least[best] = days[np.argmax(stretch == split)], shift.chance[best]
+    return found
