@@ -68,6 +68,9 @@ def application(on_screen: bool = True) -> "QApplication":
 
     if isinstance(running := QApplication.instance(), QApplication):
         return running
+    if sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
+        # Under Wine, asking for the desktop's colours stops the window from opening.
+        QApplication.setDesktopSettingsAware(False)
     app = QApplication(["socialink"] if on_screen else ["socialink", "-platform", "offscreen"])
     app.setApplicationName("Socialink")
     app.setDesktopFileName("socialink")
@@ -83,10 +86,12 @@ def launch(files: Sequence[str]) -> int:
     app = application()
     from PySide6.QtCore import QTimer
 
+    from socialink_gui.crash import CrashReporter
     from socialink_gui.shell.page_view import load_views
     from socialink_gui.shell.window import MainWindow
 
     window = MainWindow()
+    CrashReporter(window)
     room = window.screen().availableSize()
     if room.width() > window.width() and room.height() > window.height():
         window.show()
