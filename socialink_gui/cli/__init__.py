@@ -17,6 +17,7 @@ from socialink.errors import InputError
 COMMANDS = {
     "import": ("import_files", "read files into a project"),
     "ties": ("ties", "score who spends time with whom"),
+    "why": ("why", "show one pair's meetings against chance"),
     "groups": ("groups", "find groups, or export the network"),
     "students": ("students", "list each student's status and ties"),
     "classes": ("classes", "measure each class's cohesion and mixing"),

@@ -8,7 +8,7 @@ from socialink.ties.accuracy.assessment import FITTED, NAMES, Accuracy
 from socialink.ties.accuracy.parameters import AccuracyParameters
 from socialink.ties.accuracy.ranking import BUCKET
 from socialink.ties.parameters import TieParameters
-from socialink_gui.actions import Edit, Go
+from socialink_gui.actions import Action, Edit, Go
 from socialink_gui.blocks import Block, Button, Column, Note, Numbers, Row, Table
 from socialink_gui.i18n import tr
 from socialink_gui.pages import Page, Tab
@@ -103,7 +103,7 @@ def _methods(study: Study) -> list[Block]:
         }
         beside.append(Numbers({label: f"{share:.1%}" for label, share in shares.items()}))
     if not study.get(AccuracyParameters).fit:
-        action = [Edit(AccuracyParameters, {"fit": True}), Go("accuracy", _FIT_TAB)]
+        action: Action = [Edit(AccuracyParameters, {"fit": True}), Go("accuracy", _FIT_TAB)]
         beside.append(Row([Button(tr("Fit to my survey"), action)], only="screen"))
     return [Note(lead, "lead"), *_basis(study, accuracy), Row([chart, Column(beside)], [4, 3])]
 

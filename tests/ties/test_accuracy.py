@@ -95,6 +95,9 @@ def test_a_huge_survey_is_judged_on_a_sample_of_its_students(campus, monkeypatch
     monkeypatch.setattr(comparing, "MAX_PAIRS", 500)
     found = compare_methods(campus.checkins, campus.survey, methods=("count",))
     assert 300 < found.met.sum() < 700 and len(found.answers.students) < found.surveyed
+    listed = Survey(campus.survey.frame.assign(friend=np.arange(len(campus.survey)) % 2))
+    found = compare_methods(campus.checkins, listed, methods=("count",))
+    assert len(found.answers.students) / 2 <= found.totals()[0] < len(listed)
 
 
 def test_surveys_that_cannot_be_used_say_why(campus):

@@ -14,7 +14,7 @@ from socialink.ties.sorting import sorted_rows
 
 PER_STUDENT = 10
 OVERALL = 10_000
-MAX_ALL_PAIRS = 100_000_000
+MAX_ALL_PAIRS = 60_000_000
 
 # Arrays of equal length with one entry per pair; `a` and `b` (int32) are always there.
 Pairs = dict[str, np.ndarray]
@@ -195,8 +195,8 @@ class Shortlist:
     def _pruned(self, batches: list[Pairs]) -> Pairs:
         pairs = join(batches)
         order = ranking(pairs, *self._scores)
-        points = (values[order] for values in self._points(pairs))
-        keep, self._floors = _skyband(*points, self._students, PER_STUDENT, OVERALL)
+        a, b, x, y = (values[order] for values in self._points(pairs))
+        keep, self._floors = _skyband(a, b, x, y, self._students, PER_STUDENT, OVERALL)
         return take(pairs, order[keep | self._wanted(pairs)[order]])
 
     def pairs(self, progress: Progress = SILENT, *, in_order: bool = True) -> Pairs:

@@ -51,7 +51,7 @@ def _learn(
                 product = np.float32(0)
                 for axis in range(DIMENSIONS):
                     product += vectors[node, axis] * contexts[other, axis]
-                belief = 1 / (1 + math.exp(-min(max(product, -20.0), 20.0)))
+                belief = 1 / (1 + math.exp(-min(max(float(product), -20.0), 20.0)))
                 pull = np.float32(rate * (1 - belief if turn < last else -push * belief))
                 for axis in range(DIMENSIONS):
                     change[axis] += pull * contexts[other, axis]

@@ -114,7 +114,9 @@ def line_up(answers: Answers, results: Mapping[str, Ties], surveyed: int | None 
     return Comparison(answers, surveyed or len(answers.students), codes, friend, classmates, met, columns)
 
 
-def _sample(log: CheckIns | Contacts, surveyed: Among, gamma: float, progress: Progress) -> Among:
+def _sample(
+    log: CheckIns | Contacts, survey: Survey, surveyed: Among, gamma: float, progress: Progress
+) -> Among:
     if isinstance(log, Contacts) or len(surveyed) ** 2 / 2 <= MAX_PAIRS:
         return surveyed
     visits = progress.reuse(find_visits, log, gamma)
@@ -123,9 +125,14 @@ def _sample(log: CheckIns | Contacts, surveyed: Among, gamma: float, progress: P
         sweep(visits, lambda meetings: np.count_nonzero(inside[meetings.a] & inside[meetings.b]), progress)
     )
     size = int(len(surveyed) * min(MAX_PAIRS / max(met, 1), 1) ** 0.5)
-    return tuple(
-        surveyed[each] for each in np.sort(np.random.default_rng(0).permutation(len(surveyed))[:size])
-    )
+    random, listed = np.random.default_rng(0), Answers.of(survey, pd.Index(surveyed)).listed
+    order = random.permutation(len(surveyed))
+    if listed is not None:
+        # Draw whole pairs, or hardly any listed pair would have both its students in the sample.
+        order = pd.unique(
+            np.append(np.column_stack(np.divmod(random.permutation(listed), len(surveyed))), order)
+        )
+    return tuple(surveyed[each] for each in np.sort(order[:size]))
 
 
 def _scored(
@@ -160,9 +167,7 @@ def compare_methods(
             "No pair of friends in the survey has both students in the log. "
             "Check that the files use the same ids."
         )
-    # A survey of listed pairs is small however many students it names, and a sample would lose most of it.
-    lists_pairs = "friend" in survey and not survey.frame["friend"].all()
-    among = present if lists_pairs else progress.reuse(_sample, log, present, parameters.gamma)
+    among = progress.reuse(_sample, log, survey, present, parameters.gamma)
     suited = CONTACT_METHODS if isinstance(log, Contacts) else [name for name in METHODS if name != "masts"]
     results = {}
     for method in methods or suited:
