@@ -20,7 +20,7 @@ def study_parts(
 def find_proximity(
     data: Dataset, parameters: ProximityParameters = DEFAULTS, progress: Progress = SILENT
 ) -> Proximity:
-    """Measure G, P, S and V for the part named in `parameters`, or else the first. See `measure_proximity`."""
+    """G, P, S and V for the part named in `parameters`, or else the first. See `measure_proximity`."""
     parts = study_parts(data, parameters, progress)
     name = parameters.part or next(iter(parts))
     if name not in parts:

@@ -24,7 +24,7 @@ def tracks_of(proximity: Proximity) -> Tracks:
 
 
 def inside(points: np.ndarray, outline: np.ndarray) -> np.ndarray:
-    """Which points lie in a polygon: those from which a ray to the right crosses it an odd number of times."""
+    """Which points lie in a polygon: a ray from them to the right crosses it an odd number of times."""
     x, y = points.T
     within = np.zeros(len(points), bool)
     for (x0, y0), (x1, y1) in zip(outline, np.roll(outline, 1, axis=0), strict=True):

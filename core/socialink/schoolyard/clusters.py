@@ -71,7 +71,7 @@ class Hierarchy:
     silhouettes: dict[int, float]
 
     def best(self, most: int = 0) -> int:
-        """The cut with the highest silhouette, or the finest with at most `most` clusters; 1 if there is none."""
+        """The cut with the best silhouette, or the finest with at most `most` clusters; 1 if none."""
         if most:
             return max((count for count in self.silhouettes if count <= most), default=1)
         top = max(self.silhouettes.values(), default=0.0)
@@ -135,7 +135,7 @@ def _hierarchies(proximity: Proximity, profile: str, progress: Progress) -> dict
 
 
 def _numbered(labels: np.ndarray, profiles: np.ndarray) -> np.ndarray:
-    """Number by size, then by a sum that ignores order, so that renumbering children keeps the numbers too."""
+    """Number by size, then by a sum that ignores order, so that renaming children keeps the numbers."""
     _, cluster, sizes = np.unique(labels, return_inverse=True, return_counts=True)
     order = np.lexsort((np.bincount(cluster, profiles.sum(axis=1)).round(6), -sizes))
     return np.argsort(order)[cluster] + 1

@@ -33,7 +33,7 @@ def runs(keys: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> pd.DataFrame
 
 
 def _beat(pair: np.ndarray, time: np.ndarray) -> float:
-    """How long a row with no duration lasts: the sensors' interval, as seen in the pairs' quickest repeats."""
+    """How long a row with no duration lasts: the sensors' interval, as seen in pairs' quickest repeats."""
     order = np.lexsort((time, pair))
     gaps = np.diff(time[order])[np.diff(pair[order]) == 0]
     beat = np.quantile(gaps, 0.1, method="lower") if len(gaps) else np.inf

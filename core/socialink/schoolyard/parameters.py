@@ -16,7 +16,7 @@ class ProximityParameters(Parameters):
     per: str = parameter(
         "all",
         "Analyse",
-        "Take everything as one recording, or each day or break apart. Nights and lessons inflate waiting times.",
+        "Everything as one recording, or each day or break apart. Nights and lessons inflate waiting times.",
         choices={"all": "Everything together", "day": "Each day", "break": "Each break"},
     )
     part: str = parameter(
@@ -79,14 +79,14 @@ class ClusterParameters(Parameters):
     linkage: str = parameter(
         "complete",
         "Linkage",
-        "How far apart two clusters are: their farthest pair, their average pair, or the average pair once merged.",
+        "Two clusters' distance: their farthest pair, their average pair, or the average pair once merged.",
         choices=LINKAGES,
         advanced=True,
     )
     profile: str = parameter(
         "joined",
         "Compare children on",
-        "All of a child's in and out correlations, or the paper's merged triangles, which depend on numbering.",
+        "All in and out correlations, or the paper's merged triangles, which depend on numbering.",
         choices={"joined": "In and out in full", "merged": "Merged triangles (paper)"},
         advanced=True,
     )

@@ -122,7 +122,7 @@ def _breaks(data: Dataset, derived: bool, silence: float, progress: Progress) ->
         rows = {kind: _rows_for(table, label, labels) for kind, table in tables.items()}
         times = {kind: tables[kind].frame["time"].to_numpy()[rows[kind]] for kind in tables}
         marks = np.unique(np.concatenate([times[kind] for kind in marking]))
-        cuts = np.flatnonzero(np.diff(marks, prepend=-np.inf, append=np.inf) > silence) if len(marks) else []
+        cuts = np.flatnonzero(np.diff(marks, prepend=-np.inf, append=np.inf) > silence)
         for first, after in pairwise(cuts):
             start, end = marks[first], marks[after - 1]
             inside = {"contacts": np.empty(0, int)}

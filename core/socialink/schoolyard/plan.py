@@ -34,13 +34,13 @@ class Placement:
     error: float = 0.0
 
     @classmethod
-    def fitted(cls, on_plan: np.ndarray, on_ground: np.ndarray) -> Self:
+    def fitted(cls, on_plan: np.ndarray, on_ground: np.ndarray) -> "Placement":
         """The turn, scale and shift that bring two or more plan points closest to their ground points."""
         plan, ground = (points @ [1, 1j] for points in (on_plan, on_ground))
         if min(np.abs(plan - plan[0]).max(), np.abs(ground - ground[0]).max()) < 1e-6:
             raise InputError("The floor plan's known points must be at different spots.")
 
-        def fit(down: int) -> Self:
+        def fit(down: int) -> "Placement":
             source = plan.real + 1j * down * plan.imag
             centred = source - source.mean()
             turn = np.vdot(centred, ground) / np.vdot(centred, centred)
@@ -57,14 +57,14 @@ class Placement:
         return chosen
 
     @classmethod
-    def from_points(cls, points: Sequence[Sequence[float]], ground: Ground) -> Self:
+    def from_points(cls, points: Sequence[Sequence[float]], ground: Ground) -> "Placement":
         """From rows of (across, down, x or longitude, y or latitude)."""
         rows = np.array(points, float)
         return cls.fitted(rows[:, :2], ground.to_metres(rows[:, 2:]))
 
     @classmethod
     def covering(cls, bounds: Bounds, aspect: float) -> Self:
-        """A first guess: upright, and just covering `bounds`. `aspect` is the plan's height over its width."""
+        """A first guess: upright, and just covering `bounds`. `aspect` is height over width."""
         left, bottom, right, top = bounds
         width = max(right - left, (top - bottom) / aspect)
         return cls(

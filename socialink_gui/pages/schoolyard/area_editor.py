@@ -24,12 +24,14 @@ class AreaEditor(MapPanel):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._corners: list[tuple[float, float]] = []
-        self.name = QLineEdit(placeholderText=tr("Name, such as Sandpit"), accessibleName=tr("Area name"))
+        self.name = QLineEdit(placeholderText=tr("Name, such as Sandpit"))
+        self.name.setAccessibleName(tr("Area name"))
         self.name.textChanged.connect(self._refresh)
         self.name.returnPressed.connect(self._save)
         self.save = button(tr("Add area"), self._save, primary=True)
         self.back = button(tr("Undo corner"), self._drop_corner)
-        self.existing = QComboBox(accessibleName=tr("Area to remove"))
+        self.existing = QComboBox()
+        self.existing.setAccessibleName(tr("Area to remove"))
         self.remove = button(tr("Remove"), self._remove)
         self.controls.addWidget(label(tr("Click an area's corners, then name it:"), wrap=False))
         for widget in (self.name, self.save, self.back, self.existing, self.remove):

@@ -32,7 +32,7 @@ def _heatmap(measure: str, alike: Likeness, blocks: pd.Series) -> Heatmap:
     return Heatmap(
         title=tr("{measure}: how alike the children's paths are", measure=tr(MEASURES[measure])),
         caption=tr(
-            "Above the diagonal: paths into the two children. Below: paths out of them. Lines divide {kinds}.",
+            "Above the diagonal: paths into the two children. Below: paths out. Lines divide {kinds}.",
             kinds=kinds[str(blocks.name)],
         ),
         x_label=tr("Child"),

@@ -80,7 +80,7 @@ def _lines(tracks: Tracks, children: pd.Index) -> list[np.ndarray]:
     """Each child's track, cut where the logger paused."""
     lines = []
     paused = np.diff(tracks.time, append=np.inf) > tracks.seconds() + 1e-3
-    for child in np.flatnonzero(tracks.children.isin(children)):
+    for child in np.flatnonzero(tracks.children.isin(children)).tolist():
         rows = tracks.rows(child)
         lines += np.split(tracks.points[rows], np.flatnonzero(paused[rows][:-1]) + 1)
     return lines

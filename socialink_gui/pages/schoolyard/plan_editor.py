@@ -75,7 +75,7 @@ class PlanEditor(MapPanel):
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
-        # Pairs clicked so far, as (across, down, x, y) in metres, and a plan point that awaits its ground point.
+        # Pairs clicked so far, as (across, down, x, y), and a plan point that awaits its ground point.
         self._pairs: list[list[float]] = []
         self._waiting: list[float] | None = None
         self._saved: object = None
@@ -83,7 +83,8 @@ class PlanEditor(MapPanel):
         self.charts.insertWidget(0, self.picture, 2)
         self.hint = label()
         self.rows.insertWidget(0, self.hint)
-        self.typed = QLineEdit(accessibleName=tr("Coordinates of the point"))
+        self.typed = QLineEdit()
+        self.typed.setAccessibleName(tr("Coordinates of the point"))
         self.typed.returnPressed.connect(self._use_typed)
         self.use = button(tr("Use these coordinates"), self._use_typed)
         self.controls.addWidget(self.typed, 1)

@@ -100,9 +100,7 @@ def blocks(study: Study) -> list[Block]:
         return Table(
             title,
             frame,
-            tr(
-                "G, P and S average only the paths that exist, so they look small for a child with few. Read V first."
-            ),
+            tr("Read V first: G, P and S average only the paths that exist, so few paths can look easy."),
             headers={name: tr(columns[name][0]) for name in names},
             help={name: tr(columns[name][1]) for name in names if columns[name][1]},
             formats=formats | {"status": {key: tr(text) for key, text in STATUSES.items()}},

@@ -89,8 +89,11 @@ class Replay(MapPanel):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self.play = button(tr("Play"), lambda: self._set_playing(not self._timer.isActive()), primary=True)
-        self.slider = QSlider(Qt.Orientation.Horizontal, pageStep=60, accessibleName=tr("Time"))
-        self.speed = QComboBox(accessibleName=tr("Speed"))
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setPageStep(60)
+        self.slider.setAccessibleName(tr("Time"))
+        self.speed = QComboBox()
+        self.speed.setAccessibleName(tr("Speed"))
         self.speed.addItems([f"{speed}×" for speed in _SPEEDS])
         self.speed.setCurrentIndex(1)
         self.clock = label(wrap=False)

@@ -105,8 +105,8 @@ class YardMap(Chart):
                 canvas.add(pg.PlotCurveItem(*line.T, pen=colour, connect="finite", antialias=True))
         x, y = np.vstack(lines).T
         names = np.repeat(np.arange(len(lines)), [len(line) for line in lines])
-        canvas.hover = lambda *at: (
-            "" if (near := canvas.nearest(x, y, *at, 6)) is None else self.trails[names[near]].name
+        canvas.hover = lambda at_x, at_y: (
+            "" if (near := canvas.nearest(x, y, at_x, at_y, 6)) is None else self.trails[names[near]].name
         )
 
     def data(self) -> pd.DataFrame:
