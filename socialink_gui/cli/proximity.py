@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_parameters(parser, ProximityParameters, ClusterParameters)
     add_parameters(parser, MapParameters, skip=("subject", "bandwidth", "opacity", "plan_points", "areas"))
-    add_parameters(parser, Scope, skip=("student",))
+    add_parameters(parser, Scope, skip=("student", "mask_others"))
 
 
 def _area(words: list[str]) -> Area:
@@ -92,7 +92,7 @@ def run(arguments: argparse.Namespace, progress: Progress) -> None:
         notes = [*proximity.notes, *(f"{stem}.csv is from an earlier run, not this one." for stem in stale)]
         if len(left_out):
             notes.append(
-                f"Left out (see children.csv): {', '.join(left_out[:20])}{', ...' * (len(left_out) > 20)}"
+                f"Cannot tell (see children.csv): {', '.join(left_out[:20])}{', ...' * (len(left_out) > 20)}"
             )
         for note in notes:
             print(f"{name}: {note}" if apart else note, file=sys.stderr)

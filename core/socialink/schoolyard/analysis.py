@@ -13,7 +13,7 @@ DEFAULTS = ProximityParameters()
 def study_parts(
     data: Dataset, parameters: ProximityParameters = DEFAULTS, progress: Progress = SILENT
 ) -> dict[str, Part]:
-    """The days or breaks that `parameters.per` asks for, by name."""
+    """The playgroups, or the days or breaks that `parameters.per` asks for, by name."""
     return progress.reuse(split_study, data, parameters.per, parameters.silence, parameters.distance)
 
 
@@ -25,6 +25,6 @@ def find_proximity(
     name = parameters.part or next(iter(parts))
     if name not in parts:
         raise InputError(
-            f"There is no day or break named {name!r}. There are: {', '.join(list(parts)[:12])}."
+            f"There is no playgroup, day or break named {name!r}. There are: {', '.join(list(parts)[:12])}."
         )
     return progress.reuse(measure_proximity, parts[name], parameters.window, parameters.expand, keep=4)

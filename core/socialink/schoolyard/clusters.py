@@ -12,6 +12,7 @@ from socialink.schoolyard.linkage import TIE, Tree, build_tree
 from socialink.schoolyard.parameters import LINKAGES, MEASURES, ClusterParameters
 from socialink.schoolyard.proximity import Proximity
 
+DEFAULTS = ClusterParameters()
 SCORE_COLUMNS = ["measure", "linkage", "clusters", "silhouette", "calinski_harabasz", "davies_bouldin"]
 
 
@@ -143,7 +144,7 @@ def _numbered(labels: np.ndarray, profiles: np.ndarray) -> np.ndarray:
 
 def find_clusters(
     proximity: Proximity,
-    parameters: ClusterParameters = ClusterParameters(),  # noqa: B008
+    parameters: ClusterParameters = DEFAULTS,
     progress: Progress = SILENT,
 ) -> Clusters:
     """Cluster the children by how alike their paths to and from everyone else are.
@@ -157,10 +158,10 @@ def find_clusters(
     likeness = progress.reuse(_likeness, proximity)
     measure = parameters.measure
     if measure == "auto":
-        measure = "spatiotemporal" if "spatiotemporal" in likeness else "geodesic"
+        measure = "spatiotemporal" if proximity.located >= 0.5 else "geodesic"
     if measure not in likeness:
         raise InputError("Clustering by distance S needs positions taken at the time of the contacts.")
-    hierarchies = progress.reuse(_hierarchies, proximity, parameters.profile)
+    hierarchies = progress.reuse(_hierarchies, proximity, parameters.compare)
     labels = pd.Series(pd.NA, index=proximity.children.index, dtype="Int64", name="cluster")
     rows = []
     for key, hierarchy in hierarchies.items():

@@ -10,6 +10,7 @@ from socialink.data.tables import Contacts
 from socialink.errors import InputError
 from socialink.schoolyard.tracks import TIME_TOLERANCE
 
+ENDS = ("student_a", "student_b")
 MOST_CONTACTS = 10_000_000
 # Seconds. Rows further apart than this are separate events, not a sensor's beat.
 _SLOWEST_BEAT = 60.0
@@ -54,7 +55,7 @@ class Touches:
     def of(cls, contacts: Contacts) -> Self:
         """Mirrored and repeated rows become one contact, the longest; a tag that hears itself makes none."""
         children = contacts.people()
-        a, b = (children.get_indexer(contacts.names(end))[contacts.codes(end)] for end in _ENDS)
+        a, b = (children.get_indexer(contacts.names(end))[contacts.codes(end)] for end in ENDS)
         duration = contacts.frame.reindex(columns=["duration"])["duration"].to_numpy(float)
         return cls._distinct(children, a, b, contacts.frame["time"].to_numpy(), duration)
 
@@ -111,6 +112,3 @@ class Touches:
         """How many different children each child met."""
         _, once = np.unique(self.first * len(self.children) + self.second, return_index=True)
         return self.where(once).per_child()
-
-
-_ENDS = ("student_a", "student_b")

@@ -16,12 +16,10 @@ class ProximityParameters(Parameters):
     per: str = parameter(
         "all",
         "Analyse",
-        "Everything as one recording, or each day or break apart. Nights and lessons inflate waiting times.",
-        choices={"all": "Everything together", "day": "Each day", "break": "Each break"},
+        "Nights and lessons between breaks inflate waiting times. Playgroups are always kept apart.",
+        choices={"all": "All breaks together", "day": "Each day", "break": "Each break"},
     )
-    part: str = parameter(
-        "", "Day or break", "The one day or break to analyse, by name.", when=("per", ("day", "break"))
-    )
+    part: str = parameter("", "Playgroup, day or break", "The one to analyse, by name.")
     window: float = parameter(
         10.0,
         "Position window",
@@ -67,7 +65,7 @@ class ClusterParameters(Parameters):
     measure: str = parameter(
         "auto",
         "Cluster by",
-        "The measure whose patterns are compared. Automatic takes distance S, or steps G without positions.",
+        "The measure to compare. Automatic takes distance S, or steps G if few positions are known.",
         choices={"auto": "Automatic", **MEASURES},
     )
     clusters: int = parameter(
@@ -83,7 +81,7 @@ class ClusterParameters(Parameters):
         choices=LINKAGES,
         advanced=True,
     )
-    profile: str = parameter(
+    compare: str = parameter(
         "joined",
         "Compare children on",
         "All in and out correlations, or the paper's merged triangles, which depend on numbering.",

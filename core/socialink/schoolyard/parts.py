@@ -12,7 +12,9 @@ from socialink.data.dataset import Dataset
 from socialink.data.tables import DAY, Contacts, Positions, Sightings, Table
 from socialink.errors import InputError, MissingData
 from socialink.progress import SILENT, Progress
+from socialink.schoolyard.contacts import ENDS
 from socialink.schoolyard.nearby import contacts_from_positions
+from socialink.schoolyard.playgroups import find_playgroups
 
 Log = TypeVar("Log", bound=Table)
 # Clock readings below this many seconds count from the start of a recording, not from 1970.
@@ -34,6 +36,8 @@ class Break:
     """One stretch of recording: its true start and end, and the rows of each table that fall in it."""
 
     label: str
+    # Empty if the study has only one.
+    playgroup: str
     start: float
     end: float
     # Add this to a true time to get the wall clock.
@@ -91,18 +95,21 @@ def _on_clock_of(table: Log | None, contacts: Contacts) -> Log | None:
     return table if time.equals(ours["time"]) else type(table)(ours.assign(time=time))
 
 
-def _rows_for(table: Table, label: str, labels: pd.Index) -> np.ndarray:
+def _rows_for(table: Table, label: str, labels: pd.Index, outsiders: pd.Index) -> np.ndarray:
     """In order of time, the rows that carry this recording's name, or none that the contacts know."""
-    rows = np.arange(len(table))
+    if isinstance(table, Contacts):
+        keep = np.full(len(table), label == "")
+    else:
+        keep = ~table.names("student").isin(outsiders)[table.codes("student")]
     if "recording" in table:
         names = table.frame["recording"]
-        unnamed = ~names.isin(labels) & (label == "" or not isinstance(table, Contacts))
-        rows = rows[(names == label) | unnamed]
+        keep = ((names == label) | (keep & ~names.isin(labels))).to_numpy()
+    rows = np.flatnonzero(keep)
     return rows[np.argsort(table.frame["time"].to_numpy()[rows], kind="stable")]
 
 
 def _people(table: Table, rows: np.ndarray) -> pd.Index:
-    columns = ("student_a", "student_b") if isinstance(table, Contacts) else ("student",)
+    columns = ENDS if isinstance(table, Contacts) else ("student",)
     seen = [table.names(column)[np.unique(table.codes(column)[rows])] for column in columns]
     return seen[0].append(seen[1:]).unique()
 
@@ -116,10 +123,14 @@ def _breaks(data: Dataset, derived: bool, silence: float, progress: Progress) ->
     marking = [kind for kind in tables if derived or kind != "positions"]
     clock = tables[lead].frame
     labels = tables[lead].names("recording") if "recording" in clock else pd.Index([], dtype="str")
+    assert data.contacts is not None
+    playgroups, members = find_playgroups(data.contacts)
     breaks = []
     for label in [*labels, ""]:
         progress.check()
-        rows = {kind: _rows_for(table, label, labels) for kind, table in tables.items()}
+        playgroup = playgroups.get(label, label) if members.nunique() > 1 else ""
+        outsiders = members.index[members != playgroup] if playgroup else members.index[:0]
+        rows = {kind: _rows_for(table, label, labels, outsiders) for kind, table in tables.items()}
         times = {kind: tables[kind].frame["time"].to_numpy()[rows[kind]] for kind in tables}
         marks = np.unique(np.concatenate([times[kind] for kind in marking]))
         cuts = np.flatnonzero(np.diff(marks, prepend=-np.inf, append=np.inf) > silence)
@@ -134,7 +145,8 @@ def _breaks(data: Dataset, derived: bool, silence: float, progress: Progress) ->
             if len(inside[lead]):
                 seen = [_people(table, inside[kind]) for kind, table in tables.items()]
                 offset = clock["local"].iat[inside[lead][0]] - clock["time"].iat[inside[lead][0]]
-                breaks.append(Break(label, start, end, offset, inside, seen[0].append(seen[1:]).unique()))
+                children = seen[0].append(seen[1:]).unique()
+                breaks.append(Break(label, playgroup, start, end, offset, inside, children))
     return sorted(breaks, key=lambda each: (each.start, each.label))
 
 
@@ -160,7 +172,7 @@ def _by_break(breaks: list[Break]) -> dict[str, list[Break]]:
 def split_study(
     data: Dataset, per: str, silence: float, distance: float, progress: Progress = SILENT
 ) -> dict[str, Part]:
-    """The parts to analyse, by name and in order of time: the whole study, each day or each break.
+    """The parts to analyse, by name and in order of time: each playgroup whole, by day or by break.
 
     `silence` is the minutes without a record that end a break. With no contacts, children within
     `distance` metres of each other count as in contact.
@@ -187,6 +199,6 @@ def split_study(
         named = _by_break(breaks)
     else:
         for each in breaks:
-            name = clock_text(each.start + each.offset, "%Y-%m-%d") if per == "day" else "Everything together"
-            named.setdefault(name, []).append(each)
+            day = clock_text(each.start + each.offset, "%Y-%m-%d") if per == "day" else ""
+            named.setdefault(f"{each.playgroup} {day}".strip() or "Whole study", []).append(each)
     return {name: Part(name, tuple(members), data, derived) for name, members in named.items()}

@@ -11,7 +11,7 @@ from socialink.progress import SILENT, Progress
 from socialink.schoolyard.contacts import Touches, check_contact_count
 from socialink.schoolyard.graph import SOURCES, TemporalGraph, locate_nodes
 from socialink.schoolyard.parts import Part
-from socialink.schoolyard.reach import from_working_tags, heard_shares, judge_reach
+from socialink.schoolyard.reach import from_working_tags, heard_shares, judge_reach, large_sets
 from socialink.schoolyard.sweep import sweep
 from socialink.schoolyard.tracks import Ground, Tracks
 
@@ -25,7 +25,8 @@ class Proximity:
 
     `matrices` holds `geodesic` (steps), `temporal` (seconds), `availability` (a share) and, given positions,
     `spatiotemporal` (metres), from row to column, for the children who have a contact. `children` has
-    a row for everyone. `notes` are plain sentences on whatever limits the result.
+    a row for everyone. `notes` are plain sentences on whatever limits the result. `located` is the share
+    of moments of contact at which the child had a fix of their own.
     """
 
     part: Part
@@ -34,6 +35,7 @@ class Proximity:
     notes: tuple[str, ...]
     touches: Touches
     tracks: Tracks | None
+    located: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +67,9 @@ def _paths(part: Part, expand: bool, progress: Progress) -> _Paths:
     graph = TemporalGraph.of(kept.each_second() if expand else kept)
     geodesic, availability = sweep(graph, *graph.costs("geodesic"), progress)
     temporal, _ = sweep(graph, *graph.costs("temporal"), progress)
-    reach = judge_reach(part, touches, shares, pd.DataFrame(availability, columns=graph.children).mean())
+    available = pd.DataFrame(availability, columns=graph.children).mean()
+    tracks = progress.reuse(_tracks, part) if part.derived else None
+    reach = judge_reach(part, touches, shares, available, tracks)
     matrices = {"availability": availability, "geodesic": geodesic, "temporal": temporal}
     return _Paths(touches, graph, matrices, reach)
 
@@ -79,20 +83,20 @@ def _tracks(part: Part, progress: Progress) -> Tracks | None:
 
 def _distances(
     graph: TemporalGraph, tracks: Tracks, window: float, progress: Progress
-) -> tuple[np.ndarray | None, list[str]]:
-    """The matrix S, if the tracks can support it, and how its positions were found."""
+) -> tuple[np.ndarray | None, float, list[str]]:
+    """The matrix S if the tracks can support it, the share of nodes with a fix, and notes on the rest."""
     progress.report("Placing contacts")
     points, source = locate_nodes(graph, tracks, window)
     counts = np.bincount(source, minlength=len(SOURCES))
     if not counts[0]:
-        return None, ["No distance S: no child has a fix at the time of a contact. Check the ids and clocks."]
+        return None, 0, ["No distance S: no child has a fix at the time of a contact. Check ids and clocks."]
     shares = (
         f"{name} {count:,} ({count / len(source):.1%})"
         for name, count in zip(SOURCES, counts, strict=True)
         if count
     )
     notes = [f"Positions at contacts: {', '.join(shares)}."] if counts[1:].any() else []
-    return sweep(graph, *graph.costs("spatiotemporal", points), progress)[0], notes
+    return sweep(graph, *graph.costs("spatiotemporal", points), progress)[0], counts[0] / len(source), notes
 
 
 def _in_and_out(matrices: dict[str, pd.DataFrame], reach: pd.DataFrame) -> pd.DataFrame:
@@ -121,13 +125,13 @@ def measure_proximity(
     """
     paths = progress.reuse(_paths, part, expand)
     tracks = progress.reuse(_tracks, part)
-    graph, values, notes = paths.graph, dict(paths.matrices), []
+    graph, values, located, notes = paths.graph, dict(paths.matrices), 0.0, []
     if part.derived:
         notes.append("Contacts are worked out from positions: standing close is not always playing together.")
     if not len(graph.children):
         notes.append("No contact between two children with working tags was seen.")
     elif tracks is not None:
-        distances, how = _distances(graph, tracks, window, progress)
+        distances, located, how = _distances(graph, tracks, window, progress)
         notes += how
         if distances is not None:
             values["spatiotemporal"] = distances
@@ -137,6 +141,8 @@ def measure_proximity(
         )
     if part.data.sightings is not None and paths.reach["tag_heard"].isna().all():
         notes.append("The sightings were not used: they do not follow the tags through this recording.")
+    if (sets := len(np.unique(large_sets(paths.touches)))) > 1:
+        notes.append(f"The children form {sets} large sets that never met, which lowers everyone's V.")
     if len(part.breaks) > 1:
         notes.append(
             f"{len(part.breaks)} stretches of recording are joined, so time P includes the gaps between them."
@@ -146,4 +152,5 @@ def measure_proximity(
     listed = part.data.students
     if listed is not None and "class" in listed:
         children.insert(0, "group", listed.lookup("class", children.index).astype("str"))
-    return Proximity(part, matrices, children.rename_axis("student"), tuple(notes), paths.touches, tracks)
+    children = children.rename_axis("student")
+    return Proximity(part, matrices, children, tuple(notes), paths.touches, tracks, located)

@@ -5,11 +5,17 @@ import pandas as pd
 
 from socialink.schoolyard.contacts import Touches
 from socialink.schoolyard.parts import Part
+from socialink.schoolyard.playgroups import linked_sets
+from socialink.schoolyard.tracks import Tracks
 
 STATUSES = {"hard_to_reach": "Hard to reach", "left_out": "Cannot tell", "within_reach": "Within reach"}
 # Shares of the usual child's contact time and availability, below which a child is hard to reach.
 LITTLE_CONTACT = 0.25
 LITTLE_AVAILABILITY = 0.5
+# This many children who meet only each other are a playgroup of their own, not children who are cut off.
+_SMALLEST_PLAYGROUP = 6
+NEVER_SEEN = "no contact seen; may have been absent"
+STOPPED_EARLY = "contacts stopped early; may have left"
 
 
 def _seconds_heard(tag: np.ndarray, time: np.ndarray, end: float) -> tuple[pd.Series, float] | None:
@@ -53,6 +59,26 @@ def from_working_tags(touches: Touches, part: Part, shares: pd.DataFrame) -> Tou
     return touches.where(keep)
 
 
+def large_sets(touches: Touches) -> np.ndarray:
+    """Each child's set of children linked by contacts. A small set counts with the largest."""
+    sets = linked_sets(touches.first, touches.second, len(touches.children))
+    sizes = np.bincount(sets, minlength=1)
+    return np.where(sizes[sets] >= _SMALLEST_PLAYGROUP, sets, sizes.argmax())
+
+
+def _tracked_shares(part: Part, tracks: Tracks) -> pd.Series:
+    """For each child with positions, the share of their breaks that the positions cover."""
+    lengths = sum((each.end - each.start) * tracks.children.isin(each.children) for each in part.breaks)
+    return pd.Series(np.bincount(tracks.owners(), tracks.seconds()), tracks.children) / lengths
+
+
+def _stopped_early(touches: Touches) -> pd.Series:
+    """Whether a third of all contacts came after the child's last."""
+    order = pd.Series(np.tile(np.arange(len(touches)), 2))
+    last = order.groupby(touches.children[np.concatenate([touches.first, touches.second])]).max()
+    return last < len(touches) * 2 / 3
+
+
 def _usual(part: Part, episodes: Touches, shares: pd.DataFrame, available: pd.Series) -> pd.DataFrame:
     """What the median child had in the breaks that each child attended with a working tag."""
     seconds, availability = np.full((2, *shares.shape), np.nan)
@@ -70,11 +96,14 @@ def _usual(part: Part, episodes: Touches, shares: pd.DataFrame, available: pd.Se
     return pd.DataFrame(usual).set_axis(shares.index)
 
 
-def judge_reach(part: Part, touches: Touches, shares: pd.DataFrame, available: pd.Series) -> pd.DataFrame:
+def judge_reach(
+    part: Part, touches: Touches, shares: pd.DataFrame, available: pd.Series, tracks: Tracks | None
+) -> pd.DataFrame:
     """Each child's `status` and its `reason`, with the counts behind them.
 
     `available` is V in for the children in the temporal graph. Contacts with a child who is left out
     still count for the partner, who would otherwise look alone because of a friend's flat battery.
+    `tracks` is given if the contacts were worked out from them: they then show whose logger worked.
     """
     children = shares.index
     episodes = touches.episodes()
@@ -85,30 +114,34 @@ def judge_reach(part: Part, touches: Touches, shares: pd.DataFrame, available: p
     }
     table = pd.DataFrame(counts, index=touches.children).reindex(children, fill_value=0)
     in_graph = children.isin(available.index)
-    available = available.reindex(children, fill_value=0.0)
+    sets = pd.Series(large_sets(touches), touches.children)
+    available = (available / sets.map(sets.value_counts())).reindex(children).fillna(0.0)
     usual = _usual(part, episodes, shares, available)
     listening = shares.notna().any(axis=None)
     heard = shares.mean(axis=1).fillna(0.0 if shares.notna().any().all() else np.nan)
     table["tag_heard"] = heard
     silent = (heard <= 0.5) & ~(shares > 0.5).any(axis=1) & ~in_graph
     recorded = children.isin(np.concatenate([each.children for each in part.breaks]))
+    cut_off = available < LITTLE_AVAILABILITY * usual["availability"]
+    early = _stopped_early(touches).reindex(children, fill_value=False)
+    signs = [
+        (NEVER_SEEN, ~recorded & ~listening),
+        ("no contact seen", table["contacts"] == 0),
+        ("one contact seen", table["contacts"] == 1),
+        ("little contact time", table["contact_seconds"] < LITTLE_CONTACT * usual["seconds"]),
+    ]
+    untracked = np.zeros(len(children), bool)
+    if tracks is not None:
+        brief = _tracked_shares(part, tracks).reindex(children, fill_value=0.0) <= 0.5
+        untracked = brief & np.any([cut_off, *(holds for _, holds in signs)], axis=0)
     reasons = [
         ("left_out", "tag never heard", silent & (heard == 0)),
-        ("left_out", "tag heard for at most half of the break", silent),
-        ("hard_to_reach", "no contact seen; may have been absent", ~recorded & ~listening),
-        ("hard_to_reach", "no contact seen", table["contacts"] == 0),
-        ("hard_to_reach", "one contact seen", table["contacts"] == 1),
-        (
-            "hard_to_reach",
-            "little contact time",
-            table["contact_seconds"] < LITTLE_CONTACT * usual["seconds"],
-        ),
+        ("left_out", "tag heard for half the break or less", silent),
+        ("left_out", "tracked for half the break or less", untracked),
+        *(("hard_to_reach", *sign) for sign in signs),
         ("left_out", "met only children who are left out", ~in_graph),
-        (
-            "hard_to_reach",
-            "few paths lead to this child",
-            available < LITTLE_AVAILABILITY * usual["availability"],
-        ),
+        ("hard_to_reach", STOPPED_EARLY, cut_off & early & ~listening),
+        ("hard_to_reach", "few paths lead to this child", cut_off),
     ]
     statuses, texts, conditions = zip(*reasons, strict=True)
     table.insert(0, "status", np.select(conditions, statuses, "within_reach"))

@@ -5,6 +5,7 @@ import pandas as pd
 
 from socialink.progress import SILENT, Progress
 from socialink.schoolyard.areas import tracks_of
+from socialink.schoolyard.playgroups import linked_sets
 from socialink.schoolyard.proximity import Proximity
 
 
@@ -14,9 +15,6 @@ def walking_groups(proximity: Proximity, together: float = 0.5, progress: Progre
     Two children are linked if they were in contact for at least the share `together` of the longer of their
     two tracks; a group is a chain of links. A higher share gives fewer, tighter groups.
     """
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     tracks, episodes = tracks_of(proximity), proximity.touches.episodes()
     children = episodes.children
     tracked = (
@@ -25,8 +23,10 @@ def walking_groups(proximity: Proximity, together: float = 0.5, progress: Progre
         .to_numpy()
     )
     shares = episodes.duration / np.maximum(tracked[episodes.first], tracked[episodes.second])
-    pairs = coo_array((np.nan_to_num(shares), (episodes.first, episodes.second)), shape=(len(children),) * 2)
-    _, component = connected_components(pairs.tocsr() >= together - 1e-9, directed=False)
+    by_pair = pd.Series(shares).groupby(episodes.first * len(children) + episodes.second).sum()
+    links = by_pair.index[by_pair >= together - 1e-9].to_numpy()
+    first, second = np.divmod(links, max(len(children), 1))
+    component = linked_sets(first, second, len(children))
     sizes = np.bincount(component)
     number = np.argsort(np.argsort(-sizes, kind="stable")) + 1
     return pd.Series(number[component], children, name="walking_group")[sizes[component] > 1]

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from socialink.data.scope import Scope
-from socialink.schoolyard.reach import STATUSES
+from socialink.schoolyard.reach import NEVER_SEEN, STATUSES, STOPPED_EARLY
 from socialink.study import Study
 from socialink_gui.actions import select_student
 from socialink_gui.blocks import Block, Note, Table
@@ -46,10 +46,10 @@ def _answer(children: pd.DataFrame) -> str:
     hard = children.index[children["status"] == "hard_to_reach"]
     text = tr("{count:,} of {total:,} children were hard to reach", count=len(hard), total=len(children))
     text += f": {', '.join(hard)}." if 0 < len(hard) <= _MOST_NAMED else "."
+    if away := children["reason"].isin([NEVER_SEEN, STOPPED_EARLY]).sum():
+        text += " " + tr("Of these, {count:,} may have been absent or left early.", count=away)
     if unknown := (children["status"] == "left_out").sum():
-        text += " " + tr(
-            "For {count:,} we cannot tell, because a tag was not heard for long enough.", count=unknown
-        )
+        text += " " + tr("For {count:,} we cannot tell, because too little was recorded.", count=unknown)
     return text
 
 

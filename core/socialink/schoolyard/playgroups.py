@@ -1,0 +1,37 @@
+"""Sets of children who were recorded apart, or never met."""
+
+import numpy as np
+import pandas as pd
+
+from socialink.data.tables import Contacts
+from socialink.schoolyard.contacts import ENDS
+
+_MOST_IN_A_NAME = 3
+
+
+def linked_sets(first: np.ndarray, second: np.ndarray, count: int) -> np.ndarray:
+    """For each of `count` items, the lowest item that a chain of links joins it to."""
+    # SciPy has this, but loading it would add a tenth to the command's time.
+    lowest = np.arange(count)
+    while (lowest[first] != lowest[second]).any():
+        a, b = lowest[first], lowest[second]
+        np.minimum.at(lowest, np.maximum(a, b), np.minimum(a, b))
+        while (lowest[lowest] != lowest).any():
+            lowest = lowest[lowest]
+    return lowest
+
+
+def find_playgroups(contacts: Contacts) -> tuple[dict[str, str], pd.Series]:
+    """The playgroup of each named recording and of each child. Recordings that share a child are one."""
+    if "recording" not in contacts or contacts.frame["recording"].isna().any():
+        return {}, pd.Series(dtype="str")
+    children, labels = contacts.people(), contacts.names("recording")
+    recording = np.tile(contacts.codes("recording"), 2)
+    ends = [children.get_indexer(contacts.names(end))[contacts.codes(end)] for end in ENDS]
+    sets = linked_sets(recording, len(labels) + np.concatenate(ends), len(labels) + len(children))
+    names = {
+        number: " + ".join(members[:_MOST_IN_A_NAME]) + " + …" * (len(members) > _MOST_IN_A_NAME)
+        for number, members in labels.groupby(sets[: len(labels)]).items()
+    }
+    of_label, of_child = np.split(pd.Series(sets).map(names).to_numpy(), [len(labels)])
+    return dict(zip(labels, of_label, strict=True)), pd.Series(of_child, children, dtype="str")
