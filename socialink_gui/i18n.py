@@ -1,5 +1,7 @@
 """The one door through which the window's strings pass, so that they can be translated."""
 
+import re
+
 from PySide6.QtCore import QCoreApplication
 
 
@@ -8,3 +10,8 @@ def tr(text: str, **values: object) -> str:
     # The bundled font sets an ellipsis at mid-height, as Chinese does.
     translated = QCoreApplication.translate("socialink", text).replace("…", "...")
     return translated.format(**values) if values else translated
+
+
+def natural_order(name: str) -> list[tuple[int, str]]:
+    """A sort key that puts 7B before 10A."""
+    return [(len(part), part) if part.isdigit() else (1000, part) for part in re.findall(r"\d+|\D+", name)]

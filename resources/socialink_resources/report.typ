@@ -34,15 +34,15 @@
   numbered("table", item.title)
   if item.rows.len() > 0 {
     set text(size: if item.headers.len() > 10 { 6.5pt } else if item.headers.len() > 7 { 7.5pt } else { 8.5pt })
-    table(
-      columns: item.wide.map(wide => if wide or (true not in item.wide and item.wide.len() < 7) { 1fr } else { auto }),
+    block(breakable: item.rows.len() > 8, sticky: item.rows.len() <= 8, table(
+      columns: item.widths.map(width => width * 1fr),
       align: item.numeric.map(numeric => if numeric { right } else { left }),
       stroke: (_, row) => if row == 0 { (bottom: 0.6pt + muted) },
       fill: (_, row) => if calc.odd(row) { none } else if row > 0 { rgb("#f2f4f7") },
       inset: (x: 5pt, y: 3.5pt),
       table.header(..item.headers.map(header => text(fill: muted, header))),
       ..item.rows.flatten().map(breakable),
-    )
+    ))
   }
   let help = if item.rows.len() > 0 { item.help.map(((header, meaning)) => header + ": " + meaning) } else { () }
   block(above: 0.7em, small((item.caption, ..help).join(" ")))

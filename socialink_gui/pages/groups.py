@@ -31,7 +31,7 @@ from socialink_gui.pages.network_view import (
     ties_word,
 )
 from socialink_gui.plots.bars import Bars
-from socialink_gui.plots.graph import Graph
+from socialink_gui.plots.graph import Graph, with_room_for_names
 from socialink_gui.plots.xy import XY, Series
 from socialink_gui.shell.exports import save_as
 
@@ -84,11 +84,12 @@ def _graph(study: Study) -> list[Block]:
     )
     if not keep.all():
         caption += " " + tr("Groups can include students of other classes, who are not drawn.")
+    positions = study.run(_positions, whole, study.groups(), level, keep.tobytes())
     chart = Graph(
         title=tr("Who goes around together"),
         caption=caption,
         names=shown.names,
-        positions=study.run(_positions, whole, study.groups(), level, keep.tobytes()),
+        positions=with_room_for_names(positions, shown.names),
         edges=shown.network.edges,
         weights=shown.network.weights,
         sizes=float(np.clip(170 / np.sqrt(len(shown.names) + 1), 3, 14)),
@@ -98,7 +99,7 @@ def _graph(study: Study) -> list[Block]:
         highlight=shown.selected,
         describe=describe,
         on_click=shown.click,
-        height=400,
+        height=440,
     )
     buttons = [
         Button(tr("List the members"), Go("groups", 1)),

@@ -14,7 +14,7 @@ from socialink.study import Study
 from socialink.ties.parameters import METHODS
 from socialink_gui.actions import Action, select_student
 from socialink_gui.blocks import Block, Note
-from socialink_gui.i18n import tr
+from socialink_gui.i18n import natural_order, tr
 from socialink_gui.pages import Choices
 
 _MOST_COLOURS = 10
@@ -68,7 +68,7 @@ def kinds(values: pd.Series) -> tuple[np.ndarray, dict[str, int]]:
     counts = (
         values.dropna().astype("str").value_counts().sort_index().sort_values(ascending=False, kind="stable")
     )
-    coloured = counts.index[:_MOST_COLOURS].sort_values()
+    coloured = pd.Index(sorted(counts.index[:_MOST_COLOURS], key=natural_order), dtype="str")
     colours = coloured.get_indexer(values.astype("str"))
     legend = {name: index for index, name in enumerate(coloured)}
     if (colours < 0).any():

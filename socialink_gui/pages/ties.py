@@ -15,7 +15,7 @@ from socialink.ties.parameters import TieParameters
 from socialink_gui.actions import Action, Edit, Go, select_student
 from socialink_gui.blocks import Block, Button, Note, Row, Table
 from socialink_gui.cells import number_text
-from socialink_gui.i18n import tr
+from socialink_gui.i18n import natural_order, tr
 from socialink_gui.pages import Page, Tab
 from socialink_gui.pages.network_view import (
     NetworkView,
@@ -212,7 +212,7 @@ def _circle_members(study: Study) -> tuple[np.ndarray, str]:
     students, scope = study.network().students, study.get(Scope)
     classes = study.attribute("class", students).dropna()
     if scope.school_class or (len(classes) and len(students) > _CIRCLE_SIZE):
-        name = scope.school_class or classes.get(scope.student, classes.iloc[0])
+        name = scope.school_class or classes.get(scope.student, min(classes.unique(), key=natural_order))
         members = study.using(Scope(school_class=name)).shown(students)
         return members, tr("Ties within class {name}", name=name)
     if len(students) <= _CIRCLE_SIZE:

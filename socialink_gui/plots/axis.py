@@ -43,6 +43,21 @@ class NumberAxis(pg.AxisItem):
         return [(1.0, list(map(float, range(math.ceil(low), math.floor(high) + 1, stride))))]
 
 
+class TimeAxis(pg.DateAxisItem):
+    """Wall-clock times. A finer tick gives way where its label would run into a coarser one's."""
+
+    def __init__(self) -> None:
+        super().__init__(utcOffset=0)
+
+    def tickValues(self, minVal: float, maxVal: float, size: float) -> list:
+        coarse, *finer = super().tickValues(minVal, maxVal, size)
+
+        def has_room(tick: float) -> bool:
+            return all(abs(tick - other) > 0.8 * self.minSpacing for other in coarse[1])
+
+        return [coarse, *((spacing, list(filter(has_room, ticks))) for spacing, ticks in finer)]
+
+
 class NameAxis(pg.AxisItem):
     """One name per whole number. Names are thinned, shortened or turned so that they never overlap."""
 

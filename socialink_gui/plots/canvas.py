@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF
 
 from socialink_gui.actions import Action
-from socialink_gui.plots.axis import NameAxis, NumberAxis, style_axis
+from socialink_gui.plots.axis import NameAxis, NumberAxis, TimeAxis, style_axis
 from socialink_gui.plots.chart import Chart
 from socialink_gui.plots.items import Dots, faded
 from socialink_gui.plots.legend import Legend
@@ -65,7 +65,7 @@ class Canvas:
 
     def time_axis(self) -> None:
         """Read x as wall-clock seconds since 1970."""
-        self.plot.setAxisItems({"bottom": pg.DateAxisItem(utcOffset=0)})
+        self.plot.setAxisItems({"bottom": TimeAxis()})
         self._style("bottom")
 
     def hide_axes(self) -> None:

@@ -13,6 +13,9 @@ from socialink_gui.plots.chart import Chart
 from socialink_gui.plots.items import faded, segments
 
 _WIDTHS = (1.0, 1.8, 3.0)
+MOST_NAMES = 60
+# In pixels: the smallest area on which a named graph is drawn, one letter, and a dot with its name under it.
+_AREA, _LETTER, _NODE_HEIGHT = np.array([600.0, 340.0]), 7.5, 34.0
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -31,7 +34,7 @@ class Graph(Chart):
     # The node whose ties stand out.
     highlight: int | None = None
     # Names are written when there are at most this many nodes.
-    most_names: int = 60
+    most_names: int = MOST_NAMES
     arrows: bool = False
     describe: Callable[[int], str] | None = None
     # Called with the node that was clicked, or None for empty space.
@@ -120,6 +123,23 @@ class Graph(Chart):
         names = np.asarray(self.names, object)
         table = pd.DataFrame({"from": names[self.edges[:, 0]], "to": names[self.edges[:, 1]]})
         return table if self.weights is None else table.assign(strength=self.weights)
+
+
+def with_room_for_names(positions: np.ndarray, names: Sequence[str]) -> np.ndarray:
+    """The positions stretched over the drawing, then pushed apart until no name covers another."""
+    if not 1 < len(names) <= MOST_NAMES:
+        return positions
+    room = np.array([max(_LETTER * min(max(map(len, names)), 14) + 6, 50), _NODE_HEIGHT])
+    at = (positions - positions.min(axis=0)) / np.maximum(np.ptp(positions, axis=0), 1e-9) * _AREA / room
+    for _ in range(300):
+        apart = at[:, None] - at + np.sign(np.subtract.outer(*[np.arange(len(at))] * 2))[..., None] * 1e-3
+        # This norm's circle is nearly the rectangle that a name needs.
+        distance = np.linalg.norm(apart, 4, axis=2) + np.eye(len(at)) * 2
+        if distance.min() > 1.1:
+            break
+        push = (apart * np.maximum(1.15 / distance - 1, 0)[..., None]).sum(axis=1)
+        at = np.clip(at + 0.4 * push, 0, _AREA / room)
+    return at * room
 
 
 def circle(count: int) -> np.ndarray:

@@ -30,11 +30,17 @@ Drawer = Callable[[Callable[[], bytes]], bytes]
 
 @cache
 def _fonts() -> typst.Fonts:
-    return typst.Fonts(include_system_fonts=False, font_paths=[str(resource("fonts"))])
+    """The bundled font, and the system's for scripts that it lacks."""
+    return typst.Fonts(font_paths=[str(resource("fonts"))])
 
 
 def _shortened(text: str) -> str:
     return text if len(text) <= _LONGEST_CELL else text[:_LONGEST_CELL] + "..."
+
+
+def _width(header: str, cells: list[str]) -> int:
+    """A column's share of the page, in letters. Headers and long cells wrap."""
+    return min(max(map(len, [*header.split(), *cells]), default=0), 60) + 4
 
 
 def _table(table: Table) -> dict[str, Any]:
@@ -51,7 +57,7 @@ def _table(table: Table) -> dict[str, Any]:
         "caption": caption.strip() if len(rows) else tr("None."),
         "headers": list(headers.values()),
         "numeric": [is_numeric(rows[name]) for name in headers],
-        "wide": [max(map(len, column), default=0) > 28 for column in columns],
+        "widths": [_width(header, column) for header, column in zip(headers.values(), columns, strict=True)],
         "rows": list(zip(*columns, strict=True)),
         "help": [(header, table.help[name]) for name, header in headers.items() if table.help.get(name)],
     }

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from datetime import date
 from typing import TYPE_CHECKING
@@ -12,17 +11,12 @@ from PySide6.QtWidgets import QComboBox, QCompleter, QDateEdit, QHBoxLayout, QLi
 
 from socialink.data.scope import Scope
 from socialink_gui.actions import Edit
-from socialink_gui.i18n import tr
+from socialink_gui.i18n import natural_order, tr
 from socialink_gui.shell.widgets import button, label, tooltip
 
 if TYPE_CHECKING:
     from socialink.data.dataset import Dataset
     from socialink_gui.shell.window import MainWindow
-
-
-def natural_order(name: str) -> list[tuple[int, str]]:
-    """A sort key that puts 7B before 10A."""
-    return [(len(part), part) if part.isdigit() else (1000, part) for part in re.findall(r"\d+|\D+", name)]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from pypdf import PdfReader
 from PySide6.QtCore import QRectF
 
 from socialink_gui.plots.bars import Bars, Boxes
-from socialink_gui.plots.graph import Chord, Graph, circle
+from socialink_gui.plots.graph import Chord, Graph, circle, with_room_for_names
 from socialink_gui.plots.heatmap import Heatmap, SparseHeatmap
 from socialink_gui.plots.picture import picture
 from socialink_gui.plots.xy import XY, Series
@@ -50,3 +50,12 @@ def test_a_binned_heatmap_shows_each_bins_greatest_cell(seed, size, most):
     for (row, column), value in np.ndenumerate(binned):
         top, left = round(area.top() + 0.5) + row * down, round(area.left() + 0.5) + column * across
         np.testing.assert_equal(value, np.fmax.reduce(dense[top : top + down, left : left + across], None))
+
+
+@given(st.integers(0, 1000), st.integers(2, 45))
+def test_names_in_a_small_graph_do_not_cover_each_other(seed, count):
+    random = np.random.default_rng(seed)
+    crowded = random.integers(0, 4, (count, 2)) + random.normal(0, 0.1, (count, 2))
+    at = with_room_for_names(crowded, ["SAHK74OBBR"] * count)
+    across, down = np.abs(at[:, None] - at)[np.triu_indices(count, 1)].T
+    assert ((across > 70) | (down > 28)).all()

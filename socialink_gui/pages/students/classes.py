@@ -6,11 +6,10 @@ from socialink.data.scope import Scope
 from socialink.study import Study
 from socialink_gui.actions import Edit
 from socialink_gui.blocks import Block, Button, Note, Numbers, Row, Table
-from socialink_gui.i18n import tr
+from socialink_gui.i18n import natural_order, tr
 from socialink_gui.pages.network_view import method_caution
 from socialink_gui.pages.students import words
 from socialink_gui.plots.bars import Bars
-from socialink_gui.shell.top_bar import natural_order
 
 # Column: (header, meaning).
 _MEASURES = {
