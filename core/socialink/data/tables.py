@@ -31,6 +31,13 @@ def labels(column: pd.Series) -> pd.Series:
     return pd.Series(pd.Categorical.from_codes(codes, kept, validate=False), index=column.index)
 
 
+def rows_where(frame: pd.DataFrame, keep: np.ndarray | pd.Series) -> pd.DataFrame:
+    """`frame[keep]`, numbered afresh. Masking each column is several times as fast as pandas' own way."""
+    if (keep := np.asarray(keep, bool)).all():
+        return frame.reset_index(drop=True)
+    return pd.DataFrame({name: column.array[keep] for name, column in frame.items()}, copy=False)
+
+
 def _seconds(column: pd.Series) -> pd.Series:
     if column.dtype.kind == "M":
         return (column - pd.Timestamp(0, tz=column.dt.tz and "UTC")).dt.total_seconds()
@@ -108,7 +115,7 @@ class Table:
         return ids
 
     def where(self, keep: np.ndarray | pd.Series) -> Self:
-        return self if keep.all() else type(self)(self.frame[keep])
+        return self if keep.all() else type(self)(rows_where(self.frame, keep))
 
 
 PERSON_COLUMNS = ("student", "student_a", "student_b")

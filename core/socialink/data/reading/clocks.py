@@ -1,5 +1,6 @@
 """Cutting times into a date and a clock. The cut is at the first colon: each half has few distinct values."""
 
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -25,6 +26,8 @@ _OTHER_CLOCKS = (
     (r"(\d)[hu时点：](\d\d?)分?$", r"\1:\2"),
 )
 _NUMERIC = r"^-?(\d+([.,]\d+)?([eE]\+?\d+)?|\d{1,3}([,. ]\d{3})+([.,]\d+)?)$"
+_ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d)?")
+_MOST_ISO_DAYS = 4000
 # In place of an offset in minutes: the text states none, or the cell is a plain number.
 NO_OFFSET, PLAIN = 30_000, 30_001
 
@@ -83,10 +86,34 @@ def _split_clocks(halves: pa.ListArray) -> dict[str, np.ndarray | pa.Array]:
     }
 
 
+def _split_iso(cells: pa.Array) -> dict[str, np.ndarray | pa.Array] | None:
+    """A short cut for a block in which every cell is like 2025-03-03 12:00:00."""
+    if not len(cells) or not _ISO.fullmatch(cells[0].as_py()):
+        return None
+    if pc.min(pc.binary_length(cells)).as_py() < len("2025-03-03 12:00"):
+        return None
+    try:
+        seconds = cells.cast(pa.timestamp("s")).view(pa.int64()).to_numpy()
+    except pa.ArrowInvalid:
+        return None
+    days = seconds // DAY
+    first, last = days.min(), days.max()
+    if last - first > _MOST_ISO_DAYS:
+        return None
+    names = pa.array(np.arange(first, last + 1, dtype=np.int32), pa.date32()).cast(pa.string())
+    return {
+        "date": pa.DictionaryArray.from_arrays((days - first).astype(np.int32), names, safe=False),
+        "value": (seconds - days * DAY).astype(np.float64),
+        "offset": np.full(len(cells), NO_OFFSET, np.int16),
+    }
+
+
 def split_times(
     cells: pa.Array, time_format: str, numbers: Callable[[pa.Array], np.ndarray]
 ) -> dict[str, np.ndarray | pa.Array]:
     """The first, per-block step. `value` is a plain number, or the seconds into the day of `date`."""
+    if "%" not in time_format and (parts := _split_iso(cells)):
+        return parts
     cells = pc.ascii_trim(cells, " \t'\"=")
     if "%" in time_format:
         cells = _reformatted(cells, time_format)

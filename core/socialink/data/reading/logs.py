@@ -25,6 +25,7 @@ from socialink.data.reading.values import (
     relabelled,
     same_spellings,
 )
+from socialink.data.tables import rows_where
 from socialink.errors import InputError
 
 Columns = dict[str, Any]
@@ -208,7 +209,7 @@ def read_log(rows: Rows, folders: list[str]) -> Source:
     skipped, clock = rows.skipped(), start.clock
     frame, file, others = pd.DataFrame(columns, copy=False), rows.scan.file, rows.others
     if not (kept := rows.kept()).all():
-        frame, file, others = frame[kept], file[kept], others[kept]
+        frame, file, others = rows_where(frame, kept), file[kept], others[kept]
     del start, end, columns
     if not sensor:
         frame = frame.assign(
@@ -216,11 +217,10 @@ def read_log(rows: Rows, folders: list[str]) -> Source:
         )
     rows.progress.report("Looking for repeated rows")
     repeated = repeated_rows(frame, file, others)
-    frame = frame[~repeated] if repeated.any() else frame
     return Source(
         kind,
-        frame.reset_index(drop=True),
+        rows_where(frame, ~repeated),
         clock=clock,
-        rows_merged=int(repeated.sum()),
+        rows_merged=int(np.count_nonzero(repeated)),
         skipped=skipped,
     )

@@ -15,6 +15,7 @@ from socialink.data.reading.values import truth
 from socialink.data.tables import DAY
 
 _EXCEL_1970 = 25_569
+_ROWS_IN_CACHE = 1 << 15
 _LATEST = day_number(2100, 1, 1) * DAY
 
 
@@ -180,11 +181,15 @@ def _add_years(parts: _Parts, years: str, terms: pd.Categorical | None) -> None:
 
 def lost_times(written: np.ndarray) -> np.ndarray:
     """Rows stamped exactly 0:00, if there are far more of them than of any other time that night."""
-    days = written / DAY
-    days -= np.rint(days)  # From the nearest midnight.
-    midnight = days == 0
+    midnight, nights = np.zeros(len(written), bool), []
+    for start in range(0, len(written), _ROWS_IN_CACHE):
+        days = written[start : start + _ROWS_IN_CACHE] / DAY
+        days -= np.rint(days)  # From the nearest midnight.
+        midnight[start : start + _ROWS_IN_CACHE] = days == 0
+        nights.append(days[np.abs(days) <= 1 / 24])
     count = np.count_nonzero(midnight)
     if count < 2 or (count < 5 and count < len(written) / 20):
         return np.zeros(len(written), bool)
-    night = np.round(days[(np.abs(days) <= 1 / 24) & ~midnight] * DAY)
+    night = np.concatenate(nights)
+    night = np.round(night[night != 0] * DAY)
     return midnight & (count > 5 * len(night) / max(len(np.unique(night)), 1))

@@ -88,7 +88,8 @@ _HEADERS = {
     f"(学生|学号)[a1甲]",
     "student_b": f"{_WHO}?{_ID}?[b2j] {_WHO}{_ID}?y target to alter nominee naar partner other{_WHO}? "
     rf"(学生|学号)[b2乙] (friend|vriend|朋友|好友)({_ID}|\d+|学号)",
-    "time": "(sign|check|log|swipe|entry|transaction|event|visit|scan|access|record|local)(in)?(date)?time(stamp)? "
+    "time": "(sign|check|log|swipe|entry|transaction|event|visit|scan|access|record|local)"
+    "(in)?(date)?time(stamp)? "
     "acctstarttime (association|connect|connection|session)(start)?time "
     "(session)?start(ed|s)?(at|date)?(time)? "
     "(date(and)?)?time(stamp)? begin(tijd|time)? (datum(en)?)?tijd(stip)? starttijd "
