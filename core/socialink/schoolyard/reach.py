@@ -14,8 +14,8 @@ LITTLE_CONTACT = 0.25
 LITTLE_AVAILABILITY = 0.5
 # This many children who meet only each other are a playgroup of their own, not children who are cut off.
 _SMALLEST_PLAYGROUP = 6
-NEVER_SEEN = "no contact seen; may have been absent"
-STOPPED_EARLY = "contacts stopped early; may have left"
+NEVER_SEEN = "no contact; maybe absent"
+STOPPED_EARLY = "no late contact; maybe left"
 
 
 def _seconds_heard(tag: np.ndarray, time: np.ndarray, end: float) -> tuple[pd.Series, float] | None:
@@ -136,10 +136,10 @@ def judge_reach(
         untracked = brief & np.any([cut_off, *(holds for _, holds in signs)], axis=0)
     reasons = [
         ("left_out", "tag never heard", silent & (heard == 0)),
-        ("left_out", "tag heard for half the break or less", silent),
-        ("left_out", "tracked for half the break or less", untracked),
+        ("left_out", "tag mostly not heard", silent),
+        ("left_out", "mostly not tracked", untracked),
         *(("hard_to_reach", *sign) for sign in signs),
-        ("left_out", "met only children who are left out", ~in_graph),
+        ("left_out", "partners' tags not heard", ~in_graph),
         ("hard_to_reach", STOPPED_EARLY, cut_off & early & ~listening),
         ("hard_to_reach", "few paths lead to this child", cut_off),
     ]

@@ -14,7 +14,7 @@ from socialink_gui.actions import Edit
 from socialink_gui.i18n import tr
 from socialink_gui.pages.schoolyard.map_panel import MapPanel
 from socialink_gui.pages.schoolyard.yard_map import YardMap
-from socialink_gui.shell.widgets import button, label
+from socialink_gui.shell.widgets import button
 
 if TYPE_CHECKING:
     from socialink_gui.shell.window import MainWindow
@@ -32,8 +32,7 @@ class AreaEditor(MapPanel):
         self.back = button(tr("Undo corner"), self._drop_corner)
         self.existing = QComboBox()
         self.existing.setAccessibleName(tr("Area to remove"))
-        self.remove = button(tr("Remove"), self._remove)
-        self.controls.addWidget(label(tr("Click an area's corners, then name it:"), wrap=False))
+        self.remove = button(tr("Remove area"), self._remove)
         for widget in (self.name, self.save, self.back, self.existing, self.remove):
             self.controls.addWidget(widget, widget is self.name)
 

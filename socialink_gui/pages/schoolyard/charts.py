@@ -14,6 +14,7 @@ from socialink_gui.plots.canvas import Canvas
 from socialink_gui.plots.chart import Chart
 from socialink_gui.plots.items import faded, segments
 
+_MOST_NAMED = 60
 QUANTILES = {"low": 0.05, "lower_quartile": 0.25, "median": 0.5, "upper_quartile": 0.75, "high": 0.95}
 
 
@@ -28,7 +29,7 @@ class Boxes(Chart):
         kind, series = pd.factorize(self.boxes["series"])
         width = 0.8 / max(len(series), 1)
         xs = place + (kind - (len(series) - 1) / 2) * width
-        canvas.name_axis("bottom", list(groups))
+        canvas.name_axis("bottom", list(groups), turned=len(groups) > 5)
         canvas.add(pg.InfiniteLine(0, angle=0, pen=canvas.theme.line))
         for number, name in enumerate(series):
             colour, x = canvas.theme.colour(number), xs[kind == number]
@@ -43,7 +44,7 @@ class Boxes(Chart):
             left, right = (np.column_stack([x + side * width, median]) for side in (-0.4, 0.4))
             canvas.add(segments(left, right, canvas.theme.text, 2))
             canvas.add_legend(name, colour)
-        canvas.view.setRange(xRange=(-0.5, len(groups) - 0.5), yRange=(-1, 1), padding=0.03)
+        canvas.view.setRange(xRange=(-0.5, len(groups) - 0.5), yRange=(-1, 1), padding=0.05)
 
         def describe(x: float, _: float) -> str:
             box = self.boxes.iloc[np.abs(xs - x).argmin()]
@@ -75,10 +76,11 @@ class Dendrogram(Chart):
         for number, ends in sorted(lines.items()):
             colour = canvas.theme.colour(number - 1)
             canvas.add(segments(np.array(ends)[:, :2], np.array(ends)[:, 2:], colour, 1.5))
-            if 0 < number <= len(canvas.theme.series):
+            if number and self.clusters.max() <= len(canvas.theme.series):
                 canvas.add_legend(tr("Cluster {number}", number=number), colour, "line")
         names = [self.names[leaf] for leaf in order]
-        canvas.name_axis("bottom", names, turned=True)
+        # A few names among hundreds of leaves say nothing, and take the tree's room.
+        canvas.name_axis("bottom", names if len(names) <= _MOST_NAMED else [""] * len(names), turned=True)
 
         def under(x: float) -> str:
             return names[round(x)] if 0 <= round(x) < len(names) else ""

@@ -19,7 +19,8 @@ from socialink_gui.pages.schoolyard.results import about_part, clusters_of, prox
 from socialink_gui.plots.heatmap import Heatmap
 from socialink_gui.plots.xy import XY, Marker, Series
 
-_MOST_BOXED_GROUPS = 30
+# Past this, dividers and boxes are too many to read, and clusters order the heatmap.
+_MOST_GROUPS = 30
 
 
 def _heatmap(measure: str, alike: Likeness, blocks: pd.Series) -> Heatmap:
@@ -75,13 +76,14 @@ def _enough(clusters: Clusters) -> None:
 def heatmap_blocks(study: Study) -> list[Block]:
     clusters, children = clusters_of(study), shown_children(study)
     _enough(clusters)
-    grouped = "group" in children and children["group"].notna().any()
+    children = children.loc[clusters.labels[children.index].sort_values(kind="stable").index]
+    grouped = "group" in children and 0 < children["group"].nunique() <= _MOST_GROUPS
     blocks = children["group"] if grouped else clusters.labels[children.index]
     text = tr("Children with a high correlation reach, and are reached by, the others in the same way.")
     rows: list[Block] = []
     for measure, alike in clusters.likeness.items():
         charts: list[Block] = [_heatmap(measure, alike, blocks)]
-        if grouped and blocks.nunique() <= _MOST_BOXED_GROUPS:
+        if grouped:
             quantiles = study.run(_quantiles, alike, proximity_of(study), keep=3)
             quantiles = quantiles[quantiles["group"].isin(blocks)]
             if len(quantiles):
@@ -145,9 +147,9 @@ def quality_blocks(study: Study) -> list[Block]:
     )
     tree = Dendrogram(
         title=tr("How the children merge into clusters"),
-        caption=tr("The lower two children join, the more alike their paths."),
+        caption=tr("The lower the join, the more alike the paths (by correlation distance)."),
         x_label=tr("Child"),
-        y_label=tr("Correlation distance"),
+        y_label=tr("Distance"),
         tree=clusters.hierarchy.tree,
         names=np.where(study.shown(children), children, "").tolist(),
         clusters=clusters.labels[children].fillna(0).to_numpy(int),

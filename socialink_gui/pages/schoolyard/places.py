@@ -1,5 +1,6 @@
 """The tabs that show the yard: map, clusters, areas, replay and floor plan."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from socialink.schoolyard.areas import ELSEWHERE, area_totals, area_use, tracks_
 from socialink.schoolyard.density import Bounds, Density, bounds_of, kernel_density
 from socialink.schoolyard.parameters import MapParameters, ProximityParameters
 from socialink.schoolyard.plan import Placement, plan_name
+from socialink.schoolyard.reach import STATUSES
 from socialink.schoolyard.tracks import Tracks
 from socialink.schoolyard.walking import walking_groups
 from socialink.study import Study
@@ -32,7 +34,8 @@ from socialink_gui.pages.schoolyard.results import (
 )
 from socialink_gui.pages.schoolyard.yard_map import Trail, YardMap
 
-_MOST_SMALL_MAPS = 9
+_MOST_SMALL_MAPS = 6
+_MOST_BOLD_GROUPS = 10
 _PLAN_TAB = Go("schoolyard", 7)
 
 
@@ -64,7 +67,11 @@ def _yard(study: Study, title: str) -> tuple[YardMap, list[Block]]:
     try:
         yard = replace(yard, plan=study.run(plan_picture, name, study.data.attachments[name]))
         if len(parameters.plan_points) < 2:
-            return yard, [Button(tr("Put the floor plan in place…"), _PLAN_TAB, only="screen")]
+            unplaced = tr("The floor plan is not drawn: it has not been put in place in the window.")
+            return yard, [
+                Button(tr("Put the floor plan in place…"), _PLAN_TAB, only="screen"),
+                Note(unplaced, "muted", only="report"),
+            ]
         return replace(yard, placement=Placement.from_points(parameters.plan_points, tracks.ground)), []
     except InputError as error:
         return yard, [Note(str(error), "caution")]
@@ -109,26 +116,23 @@ def _walking_blocks(study: Study, yard: YardMap, groups: pd.Series) -> list[Bloc
     members = groups.groupby(groups).groups
     own = groups.get(study.get(Scope).student)
     rows = [(number, len(children), ", ".join(children)) for number, children in members.items()]
-    lines = [] if own else _lines(tracks, shown.difference(groups.index))
-    trails = [Trail(tr("In no group"), lines)] + [
-        Trail(
-            f"{number}: {names}", _lines(tracks, members[number]), number - 1 if own in (None, number) else -1
-        )
-        for number, _, names in rows
-    ]
+    bold = [own] if own else list(members)[:_MOST_BOLD_GROUPS]
+    trails = [Trail(tr("In no group"), _lines(tracks, shown.difference(groups.index)))]
+    for number, _, names in rows:
+        colour, tag = -1 if own and own != number else number - 1, str(number) if number in bold else ""
+        trails.append(Trail(f"{number}: {names}", _lines(tracks, members[number]), colour, tag))
     chart = replace(
         yard,
         title=tr("Who walked together"),
-        caption=tr(
-            "Each walking group's tracks share a colour. Select a child or a row to see one group alone."
-        ),
-        trails=sorted(trails, key=lambda trail: trail.colour >= 0),
-        legend=[(tr("Other groups") if own else tr("In no group"), -1, "line")],
+        caption=tr("A group's tracks share a colour. The largest groups, or the selected one, are numbered."),
+        trails=trails,
+        trail_opacity=0.15 if len(members) > len(bold) else 0.35,
+        legend=[(tr("Everyone else") if own else tr("In no group"), -1, "line")],
     )
     table = Table(
         tr("Walking groups"),
         pd.DataFrame(rows, columns=["walking_group", "size", "members"]),
-        headers={"walking_group": tr("Group"), "members": tr("Members")},
+        headers={"walking_group": tr("Group"), "size": tr("Size"), "members": tr("Members")},
         on_select=lambda row: select_student(members[rows[row][0]][0]),
         selected=list(members).index(own) if own else None,
     )
@@ -138,7 +142,7 @@ def _walking_blocks(study: Study, yard: YardMap, groups: pd.Series) -> list[Bloc
         total=len(shown),
         count=len(members),
     )
-    return [Note(about_part(study, text), "lead"), Row([chart, table], (5, 2))]
+    return [Note(about_part(study, text), "lead"), Row([chart, table], (3, 2))]
 
 
 def map_blocks(study: Study) -> list[Block]:
@@ -165,65 +169,84 @@ def map_blocks(study: Study) -> list[Block]:
         metres=chart.density.bandwidth,
     )
     favourite = _favourite(study, children)
-    text = (
-        tr("{label}: the most used area was {area}.", label=label, area=favourite)
-        if favourite
-        else tr("{label}: the map shows where the time was spent.", label=label)
-    )
+    if not favourite:
+        text = tr("The shading shows where the time was spent.")
+    elif children is offered["everyone"][1]:
+        text = tr("The most used area was {area}.", area=favourite)
+    else:
+        text = tr("For {label}, the most used area was {area}.", label=label, area=favourite)
     title = tr("Where children played: {label}", label=label)
     lead = Note(about_part(study, text), "lead", only=None if favourite else "screen")
     return [lead, replace(chart, title=title, caption=caption), *hints]
 
 
-def cluster_blocks(study: Study) -> list[Block]:
-    clusters, children = clusters_of(study), shown_children(study)
-    members = children.groupby(clusters.labels).groups
+def _cluster_maps(study: Study, members: Mapping[int, pd.Index]) -> list[YardMap]:
+    tracks = proximity_of(study).tracks
+    if tracks is None:
+        return []
+    yard, maps = _yard(study, "")[0], []
+    for number, ids in list(members.items())[:_MOST_SMALL_MAPS]:
+        if tracks.children.isin(ids).any():
+            size = tr("{count:,} children", count=len(ids)) if len(ids) > 1 else ids[0]
+            title = tr("Cluster {number}: {size}", number=number, size=size)
+            maps.append(replace(_shaded(study, yard, ids), title=title))
+    return maps
+
+
+def _cluster_tables(study: Study, members: Mapping[int, pd.Index]) -> list[Block]:
     frame = pd.DataFrame(
         [(number, len(ids), ", ".join(ids)) for number, ids in members.items()],
         columns=["cluster", "size", "members"],
     )
     headers = {"cluster": tr("Cluster"), "size": tr("Children")}
-    maps: list[YardMap] = []
-    if (tracks := proximity_of(study).tracks) is not None:
-        yard = replace(_yard(study, "")[0], small=True, height=170)
-        for number, ids in list(members.items())[:_MOST_SMALL_MAPS]:
-            if tracks.children.isin(ids).any():
-                title = tr("Cluster {number} ({count:,})", number=number, count=len(ids))
-                maps.append(replace(_shaded(study, yard, ids), title=title))
-        if study.get(MapParameters).areas:
-            frame["area"] = [_favourite(study, ids) for ids in members.values()]
-            headers["area"] = tr("Most used area")
-    caption = tr(
-        "A cluster is children who could be reached at the same times and places; they need not be friends. "
-        "For a child who is hard to reach, it rests on few contacts."
+    if proximity_of(study).tracks is not None and study.get(MapParameters).areas:
+        frame["area"] = [_favourite(study, ids) for ids in members.values()]
+        headers["area"] = tr("Most used area")
+    summary = Table(tr("Clusters"), frame, headers=headers, height=150)
+    children = shown_children(study).assign(cluster=clusters_of(study).labels)
+    children = children.sort_values("cluster", kind="stable").filter(["cluster", "group", "status"])
+    names = {"student": tr("Child"), "cluster": tr("Cluster"), "group": tr("Group"), "status": tr("Status")}
+    each = Table(
+        tr("Each child"),
+        listed := children.reset_index(),
+        headers={name: names[name] for name in listed},
+        formats={"status": {key: tr(text) for key, text in STATUSES.items()}},
+        on_select=lambda row: select_student(children.index[row]),
+        height=150,
     )
+    return [
+        Row([summary, each], only="screen"),
+        replace(summary, headers=headers | {"members": tr("Members")}, only="report"),
+    ]
+
+
+def cluster_blocks(study: Study) -> list[Block]:
+    clusters, children = clusters_of(study), shown_children(study)
+    members = children.groupby(clusters.labels).groups
+    maps = _cluster_maps(study, members)
+    remarks = [tr("A cluster is children who were reachable at the same times; they need not be friends.")]
+    if members and (outside := clusters.labels[children.index].isna().sum()):
+        remarks.append(tr("In no cluster, for lack of usable contacts: {count:,}.", count=outside))
     if len(members) > _MOST_SMALL_MAPS and maps:
-        caption += " " + tr("The Map tab can show the clusters that have no small map.")
+        remarks.append(tr("The largest {count} have a map here.", count=_MOST_SMALL_MAPS))
     across = 2 if len(maps) in (2, 4) else 3
-    rows = [maps[first : first + across] for first in range(0, len(maps), across)]
+    small = [replace(each, small=True, height=110) for each in maps]
+    rows = [small[first : first + across] for first in range(0, len(small), across)]
+    caption = tr("Shading shows where this cluster spent its time.")
     return [
         Note(about_part(study, separation(clusters)), "lead"),
+        Note(" ".join(remarks), "muted"),
         *(Row([*row, *[Note("")] * (across - len(row))], (1,) * across, only="screen") for row in rows),
-        *(replace(each, height=270, small=False, only="report") for each in maps),
-        Table(
-            tr("The members of each cluster"),
-            frame,
-            caption,
-            headers=headers | {"members": tr("Members")},
-            height=130,
-        ),
+        *_cluster_tables(study, members),
+        *(replace(each, height=330, caption=caption, only="report") for each in maps),
     ]
 
 
 def area_blocks(study: Study) -> list[Block]:
     children, areas = shown_children(study).index, study.get(MapParameters).areas
-    yard, _ = _yard(study, tr("Named areas"))
-    editor = AreaEditor.block(
-        (
-            replace(_shaded(study, yard, children), opacity=0.4, height=250),
-            tracks_of(proximity_of(study)).ground,
-        )
-    )
+    yard, _ = _yard(study, tr("Click an area's corners, then name it"))
+    yard = replace(_shaded(study, yard, children), opacity=0.4, height=250)
+    editor = AreaEditor.block((yard, tracks_of(proximity_of(study)).ground))
     if not areas:
         hint = tr("Draw areas such as the sandpit or a bench to see the time and contacts in each.")
         return [Note(hint, "lead", only="screen"), editor]
@@ -246,7 +269,7 @@ def area_blocks(study: Study) -> list[Block]:
             "contacts": tr("Contacts"),
         },
         formats={"minutes": "{:,.0f}", "share": "{:.0%}", "contacts": "{:,.0f}"},
-        height=150,
+        height=120,
     )
     text = text if busiest["contacts"] else tr("No contact began in a named area.")
     return [Note(about_part(study, text), "lead"), editor, table]
@@ -271,7 +294,7 @@ def plan_blocks(study: Study) -> list[Block]:
     text = tr("The floor plan is not in place yet.")
     if yard.placement is not None:
         text = tr("The floor plan is in place, {width:,.1f} m wide.", width=yard.placement.width)
-        if len(study.get(MapParameters).plan_points) > 2:
+        if yard.placement.error >= 0.05:
             text += " " + tr("The known points miss by {error:.1f} m.", error=yard.placement.error)
     placement = yard.placement or Placement.covering(yard.bounds, yard.plan.height() / yard.plan.width())
     yard = replace(

@@ -187,6 +187,9 @@ class PlanEditor(MapPanel):
         if len(numbers) != 2:
             self.hint.setText(tr("Type two numbers with a space between them, such as 52.1601 4.4970."))
             return
+        if self._ground.origin and (abs(numbers[0]) > 90 or abs(numbers[1]) > 180):
+            self.hint.setText(tr("Type the latitude and then the longitude, in degrees."))
+            return
         self.typed.clear()
         self._click_ground(
             *self._ground.to_metres(np.array(numbers[::-1] if self._ground.origin else numbers))

@@ -1,6 +1,11 @@
 """A floor plan's file as a picture of bounded size. This may run off the interface thread."""
 
+import base64
+import binascii
+import re
 import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path, PurePath
 
 from PySide6.QtCore import QBuffer, QSize, Qt
@@ -13,6 +18,8 @@ from socialink_gui.i18n import tr
 
 MOST_PIXELS = 60_000_000
 LONGEST_SIDE = 2000
+_PDF_PICTURE = re.compile(rb"(?s)/(?:Width|Height)\s+(\d{1,9}).{0,400}?/(?:Width|Height)\s+(\d{1,9})")
+_SVG_PICTURE = re.compile(rb";base64,([^\"')]+)")
 # The first page or the drawing, scaled so that its longer side is LONGEST_SIDE points.
 _PAGE = """#set page(width: auto, height: auto, margin: 0pt)
 #context {
@@ -25,12 +32,42 @@ _PAGE = """#set page(width: auto, height: auto, margin: 0pt)
 
 def check_plan_size(size: int) -> None:
     if size > PICTURE_BYTES:
-        raise InputError(tr("A floor plan may be at most {size:.0f} MB.", size=PICTURE_BYTES / 1e6))
+        raise InputError(tr("A floor plan may be at most {size} MB.", size=PICTURE_BYTES >> 20))
+
+
+def _check_pixels(size: QSize) -> None:
+    if size.width() * size.height() > MOST_PIXELS:
+        raise InputError(
+            tr(
+                "A floor plan may have at most {most} million pixels, and this has {width:,} × {height:,}. "
+                "Save it smaller.",
+                most=MOST_PIXELS // 1_000_000,
+                width=size.width(),
+                height=size.height(),
+            )
+        )
+
+
+def _inner_sizes(content: bytes, kind: str) -> Iterator[QSize]:
+    """The sizes of the pictures inside a drawing, such as a scan in a PDF, without unpacking them."""
+    if kind == "pdf":
+        for one, other in _PDF_PICTURE.findall(content):
+            yield QSize(int(one), int(other))
+        return
+    for encoded in _SVG_PICTURE.findall(content):
+        buffer = QBuffer()
+        with suppress(binascii.Error):
+            buffer.setData(base64.b64decode(re.sub(rb"&#\w+;", b"", encoded) + b"=="))
+        yield QImageReader(buffer).size()
 
 
 def _rendered(content: bytes, kind: str) -> bytes:
     import typst
 
+    if content.startswith(b"\x1f\x8b"):
+        raise InputError(tr("The floor plan is compressed. Save it as plain SVG."))
+    for size in _inner_sizes(content, kind):
+        _check_pixels(size)
     # Typst can read only inside its root, so a drawing cannot pull in other files.
     with tempfile.TemporaryDirectory(prefix="socialink-") as folder:
         Path(folder, "plan").write_bytes(content)
@@ -60,10 +97,7 @@ def plan_picture(name: str, content: bytes, progress: Progress = SILENT) -> QIma
     reader = QImageReader(buffer)
     reader.setAutoTransform(True)
     size, largest = reader.size(), QSize(LONGEST_SIDE, LONGEST_SIDE)
-    if size.width() * size.height() > MOST_PIXELS:
-        raise InputError(
-            tr("A floor plan may have at most {count:.0f} million pixels.", count=MOST_PIXELS / 1e6)
-        )
+    _check_pixels(size)
     if max(size.width(), size.height()) > LONGEST_SIDE:
         reader.setScaledSize(size.scaled(largest, Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1)))
     picture = reader.read()

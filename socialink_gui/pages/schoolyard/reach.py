@@ -1,5 +1,7 @@
 """Who is hard to reach."""
 
+from typing import Literal
+
 import numpy as np
 import pandas as pd
 
@@ -9,11 +11,11 @@ from socialink.study import Study
 from socialink_gui.actions import select_student
 from socialink_gui.blocks import Block, Note, Table
 from socialink_gui.i18n import tr
-from socialink_gui.pages.schoolyard.results import about_part, proximity_of, shown_children
+from socialink_gui.pages.schoolyard.results import about_part, other_parts, proximity_of, shown_children
 from socialink_gui.plots.xy import XY, Series
 
 _MOST_NAMED = 8
-_COLOURS = {"within_reach": 0, "hard_to_reach": 5}
+_COLOURS = {"within_reach": 0, "hard_to_reach": 5, "left_out": -1}
 # Column: header, help, format.
 _COLUMNS = {
     "student": ("Child", "", ""),
@@ -71,22 +73,25 @@ def blocks(study: Study) -> list[Block]:
     rank = children["status"].map({status: place for place, status in enumerate(STATUSES)})
     children = children.iloc[np.lexsort((children["contact_seconds"], rank))]
     student = study.get(Scope).student
+    measured = children[children["availability_in"].notna()]
     series = [
-        _dots(tr(STATUSES[key]), children[children["status"] == key], colour)
+        _dots(tr(STATUSES[key]), rows, colour)
         for key, colour in _COLOURS.items()
+        if len(rows := measured[measured["status"] == key])
     ]
-    if student in children.index:
+    if student in measured.index:
         series.insert(0, _dots(student, children.loc[[student]], 1, 17))
     chart = XY(
         title=tr("How easily the others reached each child"),
         caption=tr(
-            "Each dot is a child. Towards the left or the bottom, few contacts were seen. "
+            "Each dot is a child; further left or lower is harder to reach. "
             "Sensors show who stood together, not who is happy or liked."
         ),
         x_label=tr("Minutes in contact"),
         y_label=tr("Availability V in"),
         series=series,
         percent="y",
+        x_range=(0, children["contact_seconds"].to_numpy().max(initial=1) / 60),
         y_range=(0, 1),
         height=200,
     )
@@ -95,7 +100,7 @@ def blocks(study: Study) -> list[Block]:
         del columns["tag_heard"]
     frame = children.reset_index()
 
-    def table(title: str, names: list[str], **details: object) -> Table:
+    def table(title: str, names: list[str], only: Literal["screen", "report"]) -> Table:
         formats: dict = {name: columns[name][2] for name in names if columns[name][2]}
         return Table(
             title,
@@ -107,7 +112,7 @@ def blocks(study: Study) -> list[Block]:
             on_select=lambda row: select_student(children.index[row]),
             selected=children.index.get_loc(student) if student in children.index else None,
             height=190,
-            **details,  # type: ignore[arg-type]
+            only=only,
         )
 
     names = list(columns)
@@ -116,6 +121,7 @@ def blocks(study: Study) -> list[Block]:
     return [
         Note(about_part(study, _answer(children)), "lead"),
         *([Note(" ".join(notes), "muted")] if notes else []),
+        *other_parts(study),
         chart,
         table(tr("Every child, hardest to reach first"), names, only="screen"),
         table(

@@ -22,6 +22,8 @@ from socialink_gui.actions import select_student
 from socialink_gui.i18n import tr
 from socialink_gui.pages.schoolyard.map_panel import MapPanel
 from socialink_gui.pages.schoolyard.yard_map import YardMap
+from socialink_gui.plots.canvas import Canvas
+from socialink_gui.plots.chart import Chart
 from socialink_gui.shell.widgets import button, label
 
 if TYPE_CHECKING:
@@ -85,6 +87,59 @@ class Recording:
         return clock_text(moment + nearest.offset, "%Y-%m-%d %H:%M:%S")
 
 
+class Players:
+    """The children and their contacts, drawn over a map."""
+
+    def __init__(self, canvas: Canvas, recording: Recording, student: str) -> None:
+        self._recording, self._student = recording, student
+        theme, groups = canvas.theme, recording.groups
+        for number, name in enumerate(groups if len(groups) <= _MOST_IN_LEGEND else []):
+            canvas.add_legend(tr("Group {name}", name=name), theme.colour(number), "dot")
+        canvas.add_legend(tr("In contact"), theme.text, "line")
+        self._lines = canvas.add(pg.PlotCurveItem(pen=pg.mkPen(theme.text, width=2), antialias=True))
+        self.dots = canvas.add(pg.ScatterPlotItem(pen=theme.card))
+        self._name = canvas.text(student, 0, 0, (0.5, 1.4), fill=theme.card)
+        # The last brush is for children in no group.
+        brushes = [pg.mkBrush(theme.colour(number)) for number in [*range(len(groups)), -1 if groups else 0]]
+        self._brushes = np.array(brushes, object)[recording.colours]
+
+        def under(x: float, y: float) -> str:
+            near = canvas.nearest(self._points[:, 0], self._points[:, 1], x, y)
+            return "" if near is None else recording.tracks.children[near]
+
+        canvas.hover, canvas.click = under, lambda x, y: select_student(under(x, y))
+
+    def show(self, moment: float) -> None:
+        self._points, pairs = self._recording.at(moment)
+        there = ~np.isnan(self._points[:, 0])
+        followed = there & (self._recording.tracks.children == self._student)
+        self.dots.setData(
+            pos=self._points[there], brush=list(self._brushes[there]), size=np.where(followed, 17, 10)[there]
+        )
+        self._lines.setData(*self._points[pairs.ravel()].T, connect="pairs")
+        self._name.setVisible(bool(followed.any()))
+        if followed.any():
+            self._name.setPos(*self._points[followed][0])
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Frame(Chart):
+    """One moment of the replay, as it is exported."""
+
+    yard: YardMap
+    recording: Recording
+    student: str
+    moment: float = 0.0
+
+    def draw(self, canvas: Canvas) -> None:
+        self.yard.draw(canvas)
+        Players(canvas, self.recording, self.student).show(self.moment)
+
+    def data(self) -> pd.DataFrame:
+        x, y = self.recording.at(self.moment)[0].T
+        return pd.DataFrame({"student": self.recording.tracks.children, "x": x, "y": y}).dropna()
+
+
 class Replay(MapPanel):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
@@ -105,43 +160,24 @@ class Replay(MapPanel):
         self.speed.currentIndexChanged.connect(lambda _: self._set_playing(self._timer.isActive()))
 
     def present(self, yard: YardMap, recording: Recording, student: str) -> None:
-        self._recording, self._student = recording, student
-        names = recording.groups if len(recording.groups) <= _MOST_IN_LEGEND else []
-        legend = [(tr("Group {name}", name=name), number, "dot") for number, name in enumerate(names)]
-        canvas = self.drawn(self.map, replace(yard, legend=legend))
-        canvas.add_legend(tr("In contact"), canvas.theme.text, "line")
-        self._lines = canvas.add(pg.PlotCurveItem(pen=pg.mkPen(canvas.theme.text, width=2), antialias=True))
-        self.dots = canvas.add(pg.ScatterPlotItem(pen=canvas.theme.card))
-        self._name = canvas.text(student, 0, 0, (0.5, 1.4), fill=canvas.theme.card)
-        brushes = [pg.mkBrush(canvas.theme.colour(number)) for number in [*range(len(recording.groups)), -1]]
-        self._brushes = (
-            np.array(brushes, object)[recording.colours]
-            if recording.groups
-            else np.full(len(recording.colours), pg.mkBrush(canvas.theme.colour(0)))
+        self._recording = recording
+        self._frame = Frame(
+            title=yard.title,
+            x_label=yard.x_label,
+            y_label=yard.y_label,
+            yard=yard,
+            recording=recording,
+            student=student,
         )
-
-        def under(x: float, y: float) -> str:
-            near = canvas.nearest(self._points[:, 0], self._points[:, 1], x, y)
-            return "" if near is None else recording.tracks.children[near]
-
-        canvas.hover, canvas.click = under, lambda x, y: select_student(under(x, y))
+        self.players = Players(self.drawn(self.map, yard), recording, student)
         self.slider.setMaximum(len(recording.moments) - 1)
         self._show_moment()
 
     def _show_moment(self) -> None:
-        recording = self._recording
-        moment = recording.moments[self.slider.value()]
-        self._points, pairs = recording.at(moment)
-        there = ~np.isnan(self._points[:, 0])
-        followed = there & (recording.tracks.children == self._student)
-        self.dots.setData(
-            pos=self._points[there], brush=list(self._brushes[there]), size=np.where(followed, 17, 10)[there]
-        )
-        self._lines.setData(*self._points[pairs.ravel()].T, connect="pairs")
-        self._name.setVisible(bool(followed.any()))
-        if followed.any():
-            self._name.setPos(*self._points[followed][0])
-        self.clock.setText(recording.clock(moment))
+        moment = self._recording.moments[self.slider.value()]
+        self.players.show(moment)
+        self.clock.setText(self._recording.clock(moment))
+        self.map.chart = replace(self._frame, title=self.clock.text(), moment=moment)
 
     def _set_playing(self, playing: bool) -> None:
         self.play.setText(tr("Pause") if playing else tr("Play"))

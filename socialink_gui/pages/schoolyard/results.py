@@ -10,6 +10,7 @@ from socialink.schoolyard.clusters import Clusters, find_clusters
 from socialink.schoolyard.parameters import ClusterParameters, ProximityParameters
 from socialink.schoolyard.proximity import Proximity
 from socialink.study import Study
+from socialink_gui.blocks import Block, Note
 from socialink_gui.i18n import tr
 from socialink_gui.pages import Choices
 
@@ -37,7 +38,14 @@ def shown_children(study: Study) -> pd.DataFrame:
 
 def about_part(study: Study, text: str) -> str:
     """A sentence, led by the day or break that it is about if there are several."""
-    return f"{proximity_of(study).part.name}: {text}" if len(part_names(study)) > 1 else text
+    return f"{proximity_of(study).part.name} · {text}" if len(part_names(study)) > 1 else text
+
+
+def other_parts(study: Study) -> list[Block]:
+    """A report has no side panel to show that the study holds more."""
+    name, count = proximity_of(study).part.name, len(part_names(study))
+    text = tr("This covers {name} only, one of {count:,} playgroups, days or breaks.", name=name, count=count)
+    return [Note(text, "caution", only="report")] if count > 1 else []
 
 
 def subjects(study: Study) -> dict[str, tuple[str, pd.Index]]:

@@ -40,6 +40,8 @@ class Trail:
     name: str
     tracks: Sequence[np.ndarray]
     colour: int = -1
+    # Written at the end of its first track. A trail with a tag is drawn boldly, over the others.
+    tag: str = ""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -51,9 +53,10 @@ class YardMap(Chart):
     density: Density | None = None
     opacity: float = 0.75
     trails: Sequence[Trail] = ()
+    trail_opacity: float = 0.35
     # Entries as (name, colour, mark).
     legend: Sequence[tuple[str, int, str]] = ()
-    # A small multiple, with no room for the areas' names.
+    # A small multiple, with no room for axes, a colour bar or the areas' names.
     small: bool = False
 
     def draw(self, canvas: Canvas) -> None:
@@ -70,8 +73,22 @@ class YardMap(Chart):
             canvas.text(name, corners[:, 0].mean(), corners[:, 1].max(), (0.5, 0.9))
         for name, colour, mark in self.legend:
             canvas.add_legend(name, canvas.theme.colour(colour), mark)
-        left, bottom, right, top = self.bounds
-        canvas.view.setRange(xRange=(left, right), yRange=(bottom, top), padding=0.01)
+        if self.small:
+            canvas.hide_axes()
+        left, bottom, right, top = self._frame()
+        canvas.view.setRange(xRange=(left, right), yRange=(bottom, top), padding=0.02)
+
+    def _frame(self) -> np.ndarray:
+        """The tracks, with the whole plan unless that would make them small."""
+        tracks = np.reshape(self.bounds, (2, 2))
+        if self.plan is None or self.placement is None:
+            return tracks.ravel()
+        corners = np.array([(0, 0), (1, 0), (0, 1), (1, 1)]) * (1, self.plan.height() / self.plan.width())
+        slack = 0.3 * np.ptp(tracks, axis=0).max()
+        shown = np.vstack(
+            [tracks, self.placement.to_ground(corners).clip(tracks[0] - slack, tracks[1] + slack)]
+        )
+        return np.concatenate([shown.min(axis=0), shown.max(axis=0)])
 
     def _shade(self, canvas: Canvas, density: Density) -> None:
         peak = float(density.values.max()) or 1.0
@@ -85,7 +102,8 @@ class YardMap(Chart):
                 density.x[0] - cell / 2, density.y[0] - cell / 2, cell * len(density.x), cell * len(density.y)
             )
         )
-        canvas.colour_bar(tr("% of time per m²"), 0, 100 * peak)
+        if not self.small:
+            canvas.colour_bar(tr("% of time per m²"), 0, 100 * peak)
         canvas.hover = lambda x, y: tr(
             "{x:.1f}, {y:.1f} m\n{share:.2%} of the time per m²", x=x, y=y, share=density.at(x, y)
         )
@@ -101,8 +119,12 @@ class YardMap(Chart):
         ]
         for trail, line in zip(self.trails, lines, strict=True):
             if len(line) > 1:
-                colour = faded(canvas.theme.colour(trail.colour), 0.35 if trail.colour < 0 else 0.9)
-                canvas.add(pg.PlotCurveItem(*line.T, pen=colour, connect="finite", antialias=True))
+                colour = canvas.theme.colour(trail.colour)
+                pen = pg.mkPen(colour, width=2) if trail.tag else pg.mkPen(faded(colour, self.trail_opacity))
+                curve = canvas.add(pg.PlotCurveItem(*line.T, pen=pen, connect="finite", antialias=True))
+                if trail.tag:
+                    curve.setZValue(1)
+                    canvas.text(trail.tag, *trail.tracks[0][-1], fill=canvas.theme.card, border=colour)
         x, y = np.vstack(lines).T
         names = np.repeat(np.arange(len(lines)), [len(line) for line in lines])
         canvas.hover = lambda at_x, at_y: (
