@@ -23,15 +23,14 @@ EXCLUDED_MODULES = [
 
 # Plugins are chosen by name: some of the others are GPL, and some open network sockets.
 _QT_PLUGINS = re.compile(
-    r"platforms/(lib)?q(xcb|wayland-generic|windows|cocoa|offscreen)\."
+    r"platforms/(lib)?q(xcb|windows|cocoa|offscreen)\."
     r"|imageformats/(lib)?q(gif|ico|jpeg|svg|tiff|webp)\.|iconengines/"
     r"|platforminputcontexts/lib(compose|ibus)|platformthemes/libqxdgdesktopportal"
-    r"|wayland-decoration-client/|wayland-shell-integration/libxdg-shell"
 )
 _UNUSED = re.compile(
     r"\.(h|hpp|cc|c|cpp|pxd|pxi|pyx|pyi|tp|lib|a)$|/tests?/|/translations/|^sklearn/datasets/|^pyarrow/(include|src)/"
     r"|arrow_(python_)?(flight|s3|gcs|azure)|libarrow_python\.so(\.\d+\.0\.0)?$"
-    r"|Qt6?(Network|Qml|Quick|Pdf|VirtualKeyboard|EglF|WaylandEgl|WlShell)|opengl32sw"
+    r"|Qt6?(Network|Qml|Quick|Pdf|VirtualKeyboard|EglF|Wayland|WlShell)|opengl32sw"
     # Windows 10 and later have these.
     r"|^(api-ms-win|ucrtbase)"
 )

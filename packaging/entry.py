@@ -1,10 +1,14 @@
 """Where the frozen program starts."""
 
+import os
 import sys
 
 import shipped_kernels
 
-from socialink_gui.cli import main
+from socialink_gui.cli import program
 
+if sys.platform == "linux" and os.environ.get("QT_QPA_PLATFORM") != "offscreen":
+    # Only Qt's X11 plugin ships. Wayland desktops show it through XWayland.
+    os.environ["QT_QPA_PLATFORM"] = "xcb"
 shipped_kernels.configure_numba()
-sys.exit(main())
+sys.exit(program())

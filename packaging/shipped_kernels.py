@@ -21,21 +21,23 @@ from socialink.data.folders import user_folder
 
 _X86_64_V3 = {"avx2", "bmi1", "bmi2", "f16c", "fma", "abm", "movbe"}
 _WINDOWS_AVX2 = 40
+_PROCESSORS = Path("/proc/cpuinfo")
 _copying = threading.Lock()
 
 
-def processor_family() -> tuple[str, str] | None:
-    """LLVM's name and a feature of the family that kernels ship for, if this processor belongs to it."""
+def _has_avx2() -> bool:
     if sys.platform == "win32":
-        modern = ctypes.windll.kernel32.IsProcessorFeaturePresent(_WINDOWS_AVX2)
-    elif sys.platform == "darwin":
-        return ("apple-m1", "+neon") if platform.machine() == "arm64" else ("x86-64-v2", "+sse4.2")
-    else:
-        with Path("/proc/cpuinfo").open() as lines:
-            modern = _X86_64_V3.issubset(
-                next((line for line in lines if line.startswith("flags")), "").split()
-            )
-    return ("x86-64-v3", "+avx2") if modern else None
+        return bool(ctypes.windll.kernel32.IsProcessorFeaturePresent(_WINDOWS_AVX2))
+    with suppress(OSError), _PROCESSORS.open() as lines:
+        return _X86_64_V3.issubset(next((line for line in lines if line.startswith("flags")), "").split())
+    return False
+
+
+def processor_family() -> str:
+    """LLVM's name for the best family of processors that this one belongs to, among those that ship."""
+    if platform.machine().lower() in ("x86_64", "amd64"):
+        return "x86-64-v3" if _has_avx2() else "x86-64-v2"
+    return "apple-m1" if sys.platform == "darwin" else "generic"
 
 
 @cache
@@ -50,11 +52,12 @@ def _home() -> Path:
 
 
 def configure_numba() -> None:
-    """Call this before numba is imported. Other processors compile their own kernels, once."""
+    """Call this before numba is imported."""
     _home()  # Settled now, because the self-check moves the user's folder.
     os.environ["NUMBA_CACHE_LOCATOR_CLASSES"] = f"{__name__}.Locator"
-    if family := processor_family():
-        os.environ["NUMBA_CPU_NAME"], os.environ["NUMBA_CPU_FEATURES"] = family
+    family = os.environ.setdefault("NUMBA_CPU_NAME", processor_family())
+    # Left empty, numba would add every feature of this very processor. The whole family has this one.
+    os.environ["NUMBA_CPU_FEATURES"] = "+sse2" if family.startswith("x86") else "+neon"
 
 
 def users_copy(runtime: Path, home: Path) -> Path:

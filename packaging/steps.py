@@ -1,6 +1,7 @@
 """What every target's build shares."""
 
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -77,6 +78,9 @@ class Toolchain:
         """Run the frozen program's self-check, and ship the kernels that it compiled."""
         home = emptied(self.folder / "home")
         self.run(program, "self-check", SOCIALINK_HOME=str(home))
+        if platform.machine().lower() in ("x86_64", "amd64"):
+            # Again for processors without AVX2, such as the Celerons and Pentiums of many school computers.
+            self.run(program, "self-check", SOCIALINK_HOME=str(home), NUMBA_CPU_NAME="x86-64-v2")
         (compiled,) = (home / "kernels").iterdir()
         shutil.copytree(compiled, runtime / "kernels")
 

@@ -12,7 +12,7 @@ from socialink.progress import Progress
 from socialink_gui.launch import check_system
 from socialink_gui.self_check.checks import run_checks
 
-PARTS = ("formats", "commands", "window")
+PARTS = ("modules", "formats", "commands", "window")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

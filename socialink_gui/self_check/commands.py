@@ -27,16 +27,19 @@ LINES = (
     "ties campus.socialink --method seba --behaviour-weight 0.1 --full-gap longest --out habits.csv",
     "ties campus.socialink --all-pairs --out all-pairs.csv",
     *(
-        f"ties schoolyard.socialink --method {method} --out yard-{method}.csv"
+        f"ties schoolyard.socialink --method {method} --all-pairs --out yard-{method}.csv"
         for method in ("evidence", "lte")
     ),
     *(f"groups campus.socialink --out groups.{ending}" for ending in ("graphml", "gexf")),
+    "why campus.socialink --pair S001 S002 --out why",
+    "students wifi.socialink --out wifi-students.csv",
+    "students schoolyard.socialink --out yard-students.csv",
     "students campus.socialink --out students.csv",
     "classes campus.socialink --out classes.csv",
     "change campus.socialink --out change",
     "accuracy campus.socialink --out accuracy",
     "proximity schoolyard.socialink --out proximity",
-    "wifi wifi.socialink --out wifi-results",
+    "wifi wifi.socialink --types --out wifi-results",
     "indicators campus.socialink --out indicators.csv",
     "forecast campus.socialink --out forecast.csv",
     "predict campus/students.csv --target gender --out predicted-classes",

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QEventLoop, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QTimer, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QTextBrowser
 
 from socialink.samples import SAMPLES, write_sample
 from socialink_gui.about import show_about
-from socialink_gui.actions import select_student
+from socialink_gui.actions import Edit, select_student
 from socialink_gui.blocks import Button, Note, flattened
 from socialink_gui.launch import application
 from socialink_gui.pages import PAGE_TITLES, load_page
@@ -61,11 +61,23 @@ class Tour:
         for number, tab in enumerate(load_page(page).tabs):
             window.go(page, number)
             settle(window)
+            if not self._has_result():
+                self._accept_offers()
             window.grab()
             expect(not window.page_view.stopped, f"The tab {tab.title} failed.")
-            # A tab that lacks its data only says so.
-            if any(not isinstance(block, Note | Button) for block in flattened(window.page_view.blocks)):
+            if self._has_result():
                 self._filled[page].add(tab.title)
+
+    def _has_result(self) -> bool:
+        """A tab that lacks its data only says so."""
+        return any(not isinstance(block, Note | Button) for block in flattened(self._window.page_view.blocks))
+
+    def _accept_offers(self) -> None:
+        """Some analyses wait until a button turns them on."""
+        for block in list(flattened(self._window.page_view.blocks)):
+            if isinstance(block, Button) and isinstance(block.action, Edit):
+                self._window.session.apply(block.action)
+        settle(self._window)
 
     def all_filled(self) -> None:
         empty = [
@@ -112,8 +124,15 @@ class Tour:
         expect(any("PySide6" in text for text in texts), "The licence notices are missing.")
 
 
+def _unless_about_size_hints(_kind: object, _place: object, message: str) -> None:
+    if "propagateSizeHints" not in message:
+        print(message)
+
+
 def checks() -> Iterator[Check]:
     application(on_screen=False)
+    # Off screen, Qt remarks on every dialog that it has no window manager.
+    usual = qInstallMessageHandler(_unless_about_size_hints)
     window = MainWindow()
     window.show()
     tour = Tour(window)
@@ -134,3 +153,4 @@ def checks() -> Iterator[Check]:
         window.close()
         window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        qInstallMessageHandler(usual)
