@@ -23,7 +23,7 @@ def correlate(cells: np.ndarray) -> np.ndarray:
     values = np.where(filled, cells, 0.0)
     size = np.abs(values).max(axis=0, initial=0)
     values = (values - values.sum(axis=0) / weight.sum(axis=0).clip(1)) * weight
-    if filled.all():
+    if filled.size and filled.all():
         count, sums, squares = len(cells), np.zeros((1, 1)), (values**2).sum(axis=0)[:, None]
     else:
         count, sums, squares = (weight.T @ weight).clip(1), values.T @ weight, (values**2).T @ weight

@@ -59,11 +59,16 @@ def from_working_tags(touches: Touches, part: Part, shares: pd.DataFrame) -> Tou
     return touches.where(keep)
 
 
-def large_sets(touches: Touches) -> np.ndarray:
-    """Each child's set of children linked by contacts. A small set counts with the largest."""
+def _circles(touches: Touches) -> tuple[np.ndarray, np.ndarray]:
+    """Each child's set of children linked by contacts, and its size."""
     sets = linked_sets(touches.first, touches.second, len(touches.children))
-    sizes = np.bincount(sets, minlength=1)
-    return np.where(sizes[sets] >= _SMALLEST_PLAYGROUP, sets, sizes.argmax())
+    return sets, np.bincount(sets)[sets]
+
+
+def large_sets(touches: Touches) -> np.ndarray:
+    """Each child's circle, except that a small one counts with the largest."""
+    sets, sizes = _circles(touches)
+    return np.where(sizes >= _SMALLEST_PLAYGROUP, sets, sets[sizes.argmax()]) if len(sets) else sets
 
 
 def _tracked_shares(part: Part, tracks: Tracks) -> pd.Series:
@@ -124,6 +129,7 @@ def judge_reach(
     recorded = children.isin(np.concatenate([each.children for each in part.breaks]))
     cut_off = available < LITTLE_AVAILABILITY * usual["availability"]
     early = _stopped_early(touches).reindex(children, fill_value=False)
+    circle = pd.Series(_circles(touches)[1], touches.children).reindex(children)
     signs = [
         (NEVER_SEEN, ~recorded & ~listening),
         ("no contact seen", table["contacts"] == 0),
@@ -140,6 +146,7 @@ def judge_reach(
         ("left_out", "mostly not tracked", untracked),
         *(("hard_to_reach", *sign) for sign in signs),
         ("left_out", "partners' tags not heard", ~in_graph),
+        ("hard_to_reach", "kept to a small circle", cut_off & (circle < _SMALLEST_PLAYGROUP)),
         ("hard_to_reach", STOPPED_EARLY, cut_off & early & ~listening),
         ("hard_to_reach", "few paths lead to this child", cut_off),
     ]

@@ -1,4 +1,4 @@
-"""Box plots and the dendrogram."""
+"""The heatmap of children, box plots and the dendrogram."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,10 +12,24 @@ from socialink_gui.actions import select_student
 from socialink_gui.i18n import tr
 from socialink_gui.plots.canvas import Canvas
 from socialink_gui.plots.chart import Chart
+from socialink_gui.plots.heatmap import Heatmap
 from socialink_gui.plots.items import faded, segments
 
 _MOST_NAMED = 60
 QUANTILES = {"low": 0.05, "lower_quartile": 0.25, "median": 0.5, "upper_quartile": 0.75, "high": 0.95}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BlockHeatmap(Heatmap):
+    """With too many children to name, the axes name each one's group or cluster instead."""
+
+    blocks: Sequence[str]
+
+    def draw(self, canvas: Canvas) -> None:
+        super().draw(canvas)
+        if len(self.blocks) > _MOST_NAMED:
+            canvas.name_axis("left", self.blocks)
+            canvas.name_axis("bottom", self.blocks, turned=True)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

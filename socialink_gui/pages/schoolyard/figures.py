@@ -14,30 +14,30 @@ from socialink.study import Study
 from socialink_gui.actions import Edit, select_student
 from socialink_gui.blocks import Block, Button, Note, Row, Table
 from socialink_gui.i18n import tr
-from socialink_gui.pages.schoolyard.charts import QUANTILES, Boxes, Dendrogram
+from socialink_gui.pages.schoolyard.charts import QUANTILES, BlockHeatmap, Boxes, Dendrogram
 from socialink_gui.pages.schoolyard.results import about_part, clusters_of, proximity_of, shown_children
-from socialink_gui.plots.heatmap import Heatmap
 from socialink_gui.plots.xy import XY, Marker, Series
 
 # Past this, dividers and boxes are too many to read, and clusters order the heatmap.
 _MOST_GROUPS = 30
 
 
-def _heatmap(measure: str, alike: Likeness, blocks: pd.Series) -> Heatmap:
+def _heatmap(measure: str, alike: Likeness, blocks: pd.Series) -> BlockHeatmap:
     """`blocks` gives each child to be shown a group or cluster, between which dividers are drawn."""
     blocks = blocks[blocks.index.isin(alike.children)].sort_values(kind="stable")
     names = list(blocks.index)
     values = alike.merged(alike.children.get_indexer(blocks.index))
     dividers = (np.flatnonzero(np.diff(pd.factorize(blocks)[0])) + 1).tolist()
     kinds = {"group": tr("groups"), "cluster": tr("clusters")}
-    return Heatmap(
+    return BlockHeatmap(
+        blocks=blocks.astype("string").fillna("").tolist(),
         title=tr("{measure}: how alike the children's paths are", measure=tr(MEASURES[measure])),
         caption=tr(
             "Above the diagonal: paths into the two children. Below: paths out. Lines divide {kinds}.",
             kinds=kinds[str(blocks.name)],
         ),
-        x_label=tr("Child"),
-        y_label=tr("Child"),
+        x_label=tr("Children, in {kinds}", kinds=kinds[str(blocks.name)]),
+        y_label=tr("Children"),
         rows=names,
         columns=names,
         values=values,

@@ -37,6 +37,8 @@ def _replace_plan(window: MainWindow, name: str | None, content: bytes | None) -
     """Attach a plan, or none. The old plan's points would put a new picture in the wrong place."""
     old = plan_name(window.session.data.attachments) if window.session.data else None
     window.session.apply(Edit(MapParameters, {"plan_points": ()}))
+    # Undo would bring those points back, but not their picture.
+    window.session.history.clear()
     if name:
         window.projects.attach(name, content)
     if old and old != name:

@@ -98,6 +98,8 @@ class Players:
         canvas.add_legend(tr("In contact"), theme.text, "line")
         self._lines = canvas.add(pg.PlotCurveItem(pen=pg.mkPen(theme.text, width=2), antialias=True))
         self.dots = canvas.add(pg.ScatterPlotItem(pen=theme.card))
+        # The chart decides what a click means.
+        self.dots.mouseClickEvent = lambda event: event.ignore()
         self._name = canvas.text(student, 0, 0, (0.5, 1.4), fill=theme.card)
         # The last brush is for children in no group.
         brushes = [pg.mkBrush(theme.colour(number)) for number in [*range(len(groups)), -1 if groups else 0]]
