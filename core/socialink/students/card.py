@@ -24,10 +24,10 @@ _NEAREST = 5
 class Card:
     """`ties` has a row per clear tie, strongest first; `links` pairs up rows that are tied to each other.
 
-    `nearest` lists the strongest pairs that are not clear. `weeks` is indexed by Monday, or by day if `daily`,
-    and holds `records` and `in_company`; `weekly_ties` has a row per tie and a column per week. `places`
-    (empty for contacts) has the same columns as `weeks`, most visited first. `hours` counts visits or minutes
-    of contact by weekday, Monday first, and hour.
+    `nearest` lists the strongest pairs that are not clear. `weeks` is indexed by Monday, or by day if
+    `daily`, and holds `records` and `in_company`; `weekly_ties` has a row per tie and a column per week.
+    `places` (empty for contacts) has the same columns as `weeks`, most visited first. `hours` counts visits
+    or minutes of contact by weekday, Monday first, and hour.
     """
 
     student: str

@@ -14,10 +14,10 @@ from socialink.data.dataset import EPOCH
 from socialink.data.scope import parse_day
 from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
-from socialink.students.company import Company, pooled, totals
+from socialink.students.company import Company, pooled, ratio, totals
 from socialink.students.parameters import ChangeParameters
 from socialink.students.regrouping import regroupings
-from socialink.students.shifts import by_period, find_shift, in_stretches, ratio, school_rate
+from socialink.students.shifts import by_period, find_shift, in_stretches, school_rate
 
 _DOUBT = 0.05
 # A change counts only if the smaller rate is at most this share of the larger.
@@ -116,10 +116,11 @@ def _students(company: Company, stretch: np.ndarray, later: np.ndarray) -> tuple
     shared = find_shift(value, square, exposure * _companions_use(company, seen), later)
     shift = own.and_also(shared)
     q_value = shift.q_values()
+    # At this level, chance lists at most about one student in a school, or in a thousand of a large one.
+    suggestive = 1 / np.clip(len(seen), 200, 1000)
     kinds = {
         "fell": (q_value <= _DOUBT) & (shift.ratio <= _STUDENT_RATIO),
-        # At this level, chance lists at most about one student in a whole school.
-        "may_have_fallen": (shift.chance <= 1 / max(len(seen), 100)) & (shift.ratio <= _TIE_RATIO),
+        "may_have_fallen": (shift.chance <= suggestive) & (shift.ratio <= _TIE_RATIO),
         "companions_away": (own.q_values() <= _DOUBT)
         & (own.ratio <= np.minimum(_STUDENT_RATIO, shared.ratio / 1.5)),
         "rose": (q_value <= _DOUBT) & (shift.ratio >= 1 / _STUDENT_RATIO),

@@ -78,6 +78,12 @@ def totals(daily: sparse.csr_array) -> np.ndarray:
     return daily.sum(axis=1).astype(float)
 
 
+def ratio(part: np.ndarray, whole: np.ndarray, otherwise: float = 0.0) -> np.ndarray:
+    return np.divide(
+        part, whole, out=np.full(np.broadcast(part, whole).shape, otherwise, float), where=whole > 0
+    )
+
+
 def pair_codes(pairs: pd.DataFrame) -> np.ndarray:
     """Rows of `Ties.pairs` as two columns of positions in `Ties.students`."""
     return np.column_stack([pairs[end].cat.codes.to_numpy() for end in ("student_a", "student_b")]).astype(

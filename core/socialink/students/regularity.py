@@ -10,23 +10,31 @@ from socialink.students.company import Company, Hints, totals
 # Company as a share of regular company: below the first it is little, and from the second it counts.
 _LITTLE, _ENOUGH = 0.4, 0.5
 _FEWEST_OUTINGS = 3
+# A tie takes meetings on three days, and in a crowd, more.
+_FEWEST_TO_SHOW = 4
+_ALL_CHANCE = 0.02
+# A log usually has to be long enough for this many regular outings.
+OUTINGS_WANTED = 8
 # The share of outings that a log is taken to catch: both must swipe, and close in time.
 _CAUGHT = 0.85
 # One meeting with someone who seldom uses the card stands for at most this many.
 _MOST_STOOD_FOR = 15
 _STEPS = 40
-# For contacts: shares of the typical student's time in contact.
+# For contacts: shares of the typical student's time in contact. With no clear tie, enough is twice as much.
 _LITTLE_CONTACT, _ENOUGH_CONTACT = 0.15, 0.25
-_FEWEST_MINUTES = 20
+_FEWEST_MINUTES, _FEWEST_SESSIONS = 20, 2
 
 
 class Regularity(NamedTuple):
-    """`doubt` is the chance that a student has regular company even if `little` of it was seen."""
+    """`doubt` is the chance that a student has regular company even if `little` of it was seen.
+
+    `length` is the log's, as a share of what it usually takes to show that someone is alone.
+    """
 
     connected: np.ndarray
     little: np.ndarray
     doubt: np.ndarray
-    short: bool
+    length: float
 
 
 def _hinted(hints: Hints, records: np.ndarray, typical: float) -> np.ndarray:
@@ -48,14 +56,16 @@ def _needed(company: Company, hints: Hints, little: float) -> float:
     """How many visits in company it takes here before any shows, judging by the pairs that only just do."""
     clear = totals(company.together.value)
     credited = np.maximum(np.append(clear, hints.probability * hints.together), 1e-9)
-    marginal = np.argsort(np.abs(np.log(credited / little)), kind="stable")[
-        : 10 + len(company.students) // 100
-    ]
-    for_a_pair = np.median(np.append(clear, hints.together)[marginal])
+    count = min(1 + len(clear) // 10, 10) + len(company.students) // 100
+    marginal = np.argsort(np.abs(np.log(credited / little)), kind="stable")[:count]
+    for_a_pair = min(np.median(np.append(clear, hints.together)[marginal]), np.quantile(clear, 0.1))
+    # Company spread over several friends takes more visits. Those with the least resemble the missed.
     closest, accompanied = np.zeros(len(company.students)), totals(company.accompanied.value)
     np.maximum.at(closest, company.pairs, clear[:, None])
-    with_closest = np.median(np.append(closest[accompanied > 0] / accompanied[accompanied > 0], 1))
-    return max(for_a_pair, 2) / np.clip(with_closest, 0.3, 1)
+    tied = np.flatnonzero(accompanied > 0)
+    least = tied[np.argsort(accompanied[tied], kind="stable")[: len(tied) // 2 + 1]]
+    with_closest = np.median(np.append(closest[least] / accompanied[least], 1))
+    return max(for_a_pair, _FEWEST_TO_SHOW) / np.clip(with_closest, 0.3, 1)
 
 
 def _missed(records: np.ndarray, shares: np.ndarray, needed: float, regular: float) -> np.ndarray:
@@ -67,13 +77,23 @@ def _missed(records: np.ndarray, shares: np.ndarray, needed: float, regular: flo
     typical = np.median(records)
     surely_shows = min(2 * needed / typical, 0.5)
     students, edges = np.histogram(shares, 4 * _STEPS, (0, 4 * surely_shows))
-    just_below, just_above = students[_STEPS // 2 : _STEPS].mean(), students[_STEPS : 2 * _STEPS].mean()
     # About a fifth of those just below are themselves missed.
-    crowd = np.append(np.full(_STEPS, max(just_below / 0.8, just_above, 1 / _STEPS)), students[_STEPS:])
+    students = students.astype(float)
+    students[:_STEPS] = max(students[_STEPS // 2 : _STEPS].mean() / 0.8, 0.5 / _STEPS)
     amounts, which = np.unique(records, return_inverse=True)
-    visits = np.outer(amounts, (edges[1:] + edges[:-1]) / 2)
-    is_regular = visits >= _regular_for(amounts, typical, regular)[:, None]
-    return (crowd * is_regular * gammaincc(needed, visits)).sum(axis=1)[which]
+    share = (edges[1:] + edges[:-1]) / 2
+    visits = np.outer(amounts, share)
+    # Few records may only mean few swipes, so a share is regular if it would be in a typical student.
+    is_regular = np.outer(np.maximum(amounts, typical), share) >= regular
+    return (students * is_regular * gammaincc(needed, visits)).sum(axis=1)[which]
+
+
+def _surely_tied(company: Company) -> np.ndarray:
+    """Whether a student's clear ties are unlikely to be all chance. One doubtful tie is not enough."""
+    doubt = np.ones(len(company.students))
+    # A q-value is a mean over surer ties too, so a tie's own doubt can be four times as large.
+    np.multiply.at(doubt, company.pairs, 4 * company.ties.table()["q_value"].to_numpy()[:, None])
+    return doubt <= _ALL_CHANCE
 
 
 def in_visits(company: Company, hints: Hints, enough: np.ndarray, regular_days: float) -> Regularity:
@@ -88,13 +108,16 @@ def in_visits(company: Company, hints: Hints, enough: np.ndarray, regular_days: 
         shows = enough & ~little
         needed = _needed(company, hints, _LITTLE * regular)
         missed = _missed(records[enough], likely[shows] / records[shows], needed, regular)
-        # Missed students trail off from those near the line, so they cannot far outnumber them.
-        to_line = (likely / (_LITTLE * own_regular))[enough]
-        near_line = np.count_nonzero((to_line >= 1 / 4) & (to_line < 2)) + 0.5
-        missed *= near_line / max(missed.mean(), near_line)
-        doubt[enough] = missed / (missed + max(little[enough].sum() - missed.mean(), 0.5))
-    connected = accompanied >= np.maximum(_ENOUGH * own_regular, _FEWEST_OUTINGS)
-    return Regularity(connected, little, doubt, len(company.days) < 2 * regular_days)
+        if regular >= 2 * _FEWEST_TO_SHOW:
+            # Missed students trail off from those near the line, so they cannot far outnumber them.
+            to_line = (likely / (_LITTLE * own_regular))[enough]
+            near_line = np.count_nonzero((to_line >= 0.75) & (to_line < 2)) + 0.25
+            missed = np.maximum(missed - max(np.median(missed) - near_line, 0), 0)
+        doubt[enough] = missed / (missed + max(little[enough].sum() - np.median(missed), 0.5))
+    wanted = np.maximum(_ENOUGH * own_regular, _FEWEST_OUTINGS) * np.where(_surely_tied(company), 1, 2)
+    return Regularity(
+        accompanied >= wanted, little, doubt, len(company.days) / (OUTINGS_WANTED * regular_days)
+    )
 
 
 def in_contacts(company: Company, share: np.ndarray, enough: np.ndarray) -> Regularity:
@@ -102,8 +125,8 @@ def in_contacts(company: Company, share: np.ndarray, enough: np.ndarray) -> Regu
     minutes, typical = totals(company.seen), np.median(share[enough]) if enough.any() else 0.0
     untied = np.bincount(company.pairs.ravel(), minlength=len(share)) == 0
     return Regularity(
-        (share >= _ENOUGH_CONTACT * typical) & (typical > 0),
+        (share >= _ENOUGH_CONTACT * typical * np.where(untied, 2, 1)) & (typical > 0),
         (share < _LITTLE_CONTACT * typical) & untied,
         (minutes < _FEWEST_MINUTES).astype(float),
-        company.sessions < 2,
+        float(company.sessions >= _FEWEST_SESSIONS),
     )

@@ -8,11 +8,11 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.special import betainc
 
-from socialink.students.company import Company, Tally, pooled
+from socialink.students.company import Company, Tally, pooled, ratio
 
 _STRETCHES_SCANNED = 12
 # Company has stopped if it fell to this share of what it was, and chance would do so this seldom.
-_STOPPED_RATIO, _STOPPED_CHANCE = 0.2, 0.0003
+_STOPPED_RATIO, _STOPPED_CHANCE = 0.2, 0.0001
 
 
 class Shift(NamedTuple):
@@ -39,10 +39,6 @@ def _q_values(chance: np.ndarray) -> np.ndarray:
     return np.minimum(q, 1)
 
 
-def ratio(part: np.ndarray, whole: np.ndarray, otherwise: float = 0.0) -> np.ndarray:
-    return np.divide(part, whole, out=np.full(np.broadcast(part, whole).shape, otherwise), where=whole > 0)
-
-
 def by_period(values: np.ndarray, later: np.ndarray) -> np.ndarray:
     return values @ np.column_stack([~later, later]).astype(float)
 
@@ -67,7 +63,7 @@ def _burstiness(value: np.ndarray, square: np.ndarray, exposure: np.ndarray, lat
 
 
 def find_shift(value: np.ndarray, square: np.ndarray, exposure: np.ndarray, later: np.ndarray) -> Shift:
-    """A binomial test: with no shift, each event is later with the later period's share of the exposure."""
+    """A mid-p binomial test: with no shift, events fall into the periods by their shares of exposure."""
     sums = np.maximum(by_period(value, later), 0)
     spread = square.sum(axis=1) * _burstiness(value, square, exposure, later)
     # As many independent events as would be just as noisy.
@@ -75,7 +71,7 @@ def find_shift(value: np.ndarray, square: np.ndarray, exposure: np.ndarray, late
     first, second = by_period(exposure, later).T
     share, change = ratio(second, first + second), ratio(after * first, before * second, 1.0)
     more, fewer, odds = np.where(change < 1, [before, after, 1 - share], [after, before, share])
-    return Shift(change, np.where((first > 0) & (second > 0), betainc(more, fewer + 1, odds), 1.0))
+    return Shift(change, np.where((first > 0) & (second > 0), betainc(more + 0.5, fewer + 0.5, odds), 1.0))
 
 
 def stopped_from(company: Company) -> np.ndarray:

@@ -13,17 +13,15 @@ from socialink.students.regularity import Regularity, in_contacts, in_visits
 from socialink.students.shifts import stopped_from
 
 STATUSES = ("connected", "few_ties_seen", "cannot_tell")
-_STATUS_OF_REASON = {
-    "company_seen": "connected",
-    "company_stopped": "connected",
-    "little_company": "few_ties_seen",
-}
+_STATUS_OF_REASON = {"company_seen": "connected", "little_company": "few_ties_seen"}
 
 # Below this share of the typical student's records, nothing is said either way.
 _FEWEST_RECORDS = 0.25
 # The most doubt allowed for one student, and for the log's typical student.
-_MOST_DOUBT, _MOST_TYPICAL_DOUBT = 1 / 3, 0.15
-_FEWEST_CONNECTED = 1 / 3
+_MOST_DOUBT, _MOST_TYPICAL_DOUBT = 1 / 3, 0.1
+_FEWEST_CONNECTED = 1 / 4
+# A log below this share of the length that is usually wanted lists nobody.
+_SHORTEST = 0.5
 _DEFAULTS = StatusParameters()
 
 
@@ -43,11 +41,12 @@ class Statuses:
 
 
 def _weakness(found: Regularity, enough: np.ndarray) -> str:
-    if found.short or not enough.any():
+    if found.length < _SHORTEST or not enough.any():
         return "short"
-    if found.connected[enough].mean() < _FEWEST_CONNECTED:
-        return "few_connected"
-    return "faint" if np.median(found.doubt[enough]) > _MOST_TYPICAL_DOUBT else ""
+    few_connected = found.connected[enough].mean() < _FEWEST_CONNECTED
+    if not few_connected and np.median(found.doubt[enough]) <= _MOST_TYPICAL_DOUBT:
+        return ""
+    return "short" if found.length < 1 else "few_connected" if few_connected else "faint"
 
 
 def _table(company: Company, data: Dataset, found: pd.DataFrame) -> pd.DataFrame:
@@ -75,7 +74,8 @@ def find_statuses(
     """Test everyone in `data` for regular company. Those whom the log lacks are "cannot_tell".
 
     A student has "few_ties_seen" only if little company was seen and, judging by this log, regular company
-    would have shown in as many records as they have.
+    would have shown in as many records as they have. One whose company has stopped is "cannot_tell": they
+    were connected, but may not be now.
     """
     progress.report("Testing each student")
     records = totals(company.seen)

@@ -6,7 +6,7 @@ from scipy.special import expit
 
 from socialink.data.tables import CheckIns, StudentList
 from socialink.progress import SILENT, Progress
-from socialink.students.company import Company, Hints, Tally, by_day, number_days, pair_codes, tally
+from socialink.students.company import Company, Hints, Tally, by_day, number_days, pair_codes, ratio, tally
 from socialink.students.trails import Trails, find_touches, find_trails
 from socialink.ties.evidence.checkins import weigh_pairs
 from socialink.ties.result import Ties
@@ -31,8 +31,18 @@ def _weighed(
 
 
 def _runs(trails: Trails, pairs: np.ndarray) -> list[np.ndarray]:
+    """The rows of `pairs`, in runs of about equal work."""
     work = np.diff(trails.start)[pairs[:, 0]].cumsum()
-    return np.split(pairs, np.flatnonzero(np.diff(work // _VISITS_AT_A_TIME)) + 1)
+    return np.split(np.arange(len(pairs)), np.flatnonzero(np.diff(work // _VISITS_AT_A_TIME)) + 1)
+
+
+def _once_a_visit(visit: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The visits met, each with the weight of its surest close meeting, or with none, of its near miss."""
+    most, least = np.zeros((2, visit.max(initial=-1) + 1))
+    np.maximum.at(most, visit, weight)
+    np.minimum.at(least, visit, weight)
+    counted = np.flatnonzero(most > least)
+    return counted, np.where(most[counted] > 0, most[counted], least[counted])
 
 
 def _hints(candidates: Pairs) -> Hints:
@@ -49,39 +59,41 @@ def visit_company(
     """Count each student's visits with a clear tie, and weigh the ties that fell short of clear.
 
     A close meeting counts 1 and a near miss −½, so a shared timetable or habit adds up to about nothing.
+    A class that files through a door still leaves a surplus, so a pair's count is scaled down to at most
+    its meetings beyond those expected.
     """
     visits = progress.reuse(find_visits, log, gamma)
     trails = progress.reuse(find_trails, visits)
     days, day = number_days(trails.local)
-    pairs, close, step = pair_codes(ties.table()), 0, 1
-    hints = Hints(np.empty((0, 2), int), np.empty(0), np.empty(0))
+    clear = ties.table()
+    pairs, beyond_chance = pair_codes(clear), np.maximum(clear["meetings"] - clear["expected"], 0).to_numpy()
+    close, step, hints = 0, 1, Hints(np.empty((0, 2), int), np.empty(0), np.empty(0))
     if len(visits):
         evidence = progress.reuse(weigh_pairs, visits, students)
-        close, step, hints = (
-            evidence.model.lags.usual_seconds,
-            evidence.model.lags.step,
-            _hints(evidence.pairs),
-        )
-    in_company, nearly = np.zeros((2, len(day)), bool)
+        lags, hints = evidence.model.lags, _hints(evidence.pairs)
+        close, step = lags.usual_seconds, lags.step
 
-    def count(run: np.ndarray) -> Tally:
-        for side in (run[:, ::-1], run):
-            pair, visit, weight = _weighed(trails, side, close, step)
-            in_company[visit[weight > 0]] = nearly[visit[weight < 0]] = True
-        return tally(pair, day[visit], weight, (len(run), len(days)))
+    def count(run: np.ndarray) -> tuple[Tally, np.ndarray, np.ndarray]:
+        pair, visit, weight = _weighed(trails, pairs[run], close, step)
+        credit = np.minimum(ratio(beyond_chance[run], np.bincount(pair, weight, len(run)), 1), 1)
+        weight = weight * credit[pair]
+        same_pair, their_visit, their_weight = _weighed(trails, pairs[run, ::-1], close, step)
+        together = tally(pair, day[visit], weight, (len(run), len(days)))
+        return together, np.append(visit, their_visit), np.append(weight, their_weight * credit[same_pair])
 
-    parts = progress.map("Adding up company", count, _runs(trails, pairs))
+    together, met, weights = zip(*progress.map("Adding up company", count, _runs(trails, pairs)), strict=True)
+    counted, weight = _once_a_visit(np.concatenate(met), np.concatenate(weights))
     owner = np.repeat(np.arange(len(visits.students), dtype=np.int32), np.diff(trails.start))
-    shape, counted = (len(visits.students), len(days)), np.flatnonzero(in_company | nearly)
+    shape = len(visits.students), len(days)
     return Company(
         visits.students,
         ties,
         "visits",
         days,
         by_day(owner, day, np.ones(len(day), np.float32), shape),
-        tally(owner[counted], day[counted], np.where(in_company[counted], 1, _NEAR_MISS), shape),
+        tally(owner[counted], day[counted], weight, shape),
         pairs,
-        Tally(*(sparse.vstack(each, format="csr") for each in zip(*parts, strict=True))),
+        Tally(*(sparse.vstack(each, format="csr") for each in zip(*together, strict=True))),
         close,
         hints,
     )

@@ -54,7 +54,8 @@ def _verdict(study: Study, row: pd.Series) -> Note:
     how_much = "in company for {share:.0%} of {amount} (typical: {typical:.0%})"
     sentences = {
         "company_seen": "{who} is connected: " + how_much + ".",
-        "company_stopped": "{who} had regular company, but little since about {stopped:%d %b %Y}.",
+        "company_stopped": "For {who} we cannot tell: they had regular company, but little since about "
+        "{stopped:%d %b %Y}.",
         "little_company": "Few ties were seen for {who}: "
         + how_much
         + ". Regular company should have shown.",
@@ -71,6 +72,23 @@ def _verdict(study: Study, row: pd.Series) -> Note:
     }
     text = tr(sentences[row["reason"]], who=who, amount=amount, **values)
     return Note(text, "lead")
+
+
+def _why_ties_differ(row: pd.Series) -> list[Note]:
+    """An explanation wherever the status and the number of clear ties seem to disagree."""
+    if row["clear_ties"]:
+        text = {
+            "little_company": "The ties below are clear, but add up to much less than regular company.",
+            "company_stopped": "The ties below cover the whole log, and come mostly from before that day.",
+            "some_company": "The ties below are clear, but do not add up to regular company for certain.",
+            "few_records": "The ties below are clear, but so few records cannot show what is usual.",
+            "log_too_weak": "The ties below are clear, but do not add up to regular company for certain.",
+        }.get(row["reason"])
+    elif row["reason"] == "company_seen":
+        text = "Their time is spread over many others, so no single tie stands out as clear."
+    else:
+        text = None
+    return [Note(tr(text))] if text else []
 
 
 def _week_names(card: Card) -> list[str]:
@@ -190,7 +208,12 @@ def student_card(study: Study) -> list[Block]:
         words.records_word(study): f"{row['records']:,}",
         tr("Days recorded"): f"{row['days']:,}",
     }
-    blocks = [_verdict(study, row), *hint, Numbers(figures, only="report")]
+    blocks: list[Block] = [
+        _verdict(study, row),
+        *_why_ties_differ(row),
+        *hint,
+        Numbers(figures, only="report"),
+    ]
     if card.ties.empty:
         return [*blocks, *limits(study), *_without_ties(study, card)]
     names = study.labels(pd.Index(card.ties["with"]))

@@ -14,7 +14,8 @@ from socialink_gui.pages.students import words
 from socialink_gui.pages.ties import explain_pair
 from socialink_gui.plots.xy import XY, Series
 
-_SCHOOL_SHIFT = 0.7
+# The school's own change is mentioned from this ratio, and from this difference in shares.
+_SCHOOL_SHIFT, _LEAST_SHIFT = 0.7, 0.02
 _COLOURS = {"none": -1, "rose": 0, "companions_away": 2, "may_have_fallen": 3, "fell": 1}
 
 
@@ -47,6 +48,12 @@ def _span(period: tuple[date, date]) -> str:
     return tr("{first:%d %b %Y} to {last:%d %b %Y}", first=period[0], last=period[1])
 
 
+def _well_recorded(study: Study, students: pd.DataFrame) -> pd.Series:
+    """Which students have enough records in both periods for their shares to mean something."""
+    fewest = students[["records_earlier", "records_later"]].min(axis=1)
+    return (fewest > study.statuses().fewest_records / 4) | (students["change"] != "none")
+
+
 def _lead(study: Study, change: Change, alone: bool) -> Note:
     students, ties = change.students, change.ties["change"]
     fell = students["student"][students["change"] == "fell"]
@@ -64,6 +71,8 @@ def _lead(study: Study, change: Change, alone: bool) -> Note:
             "rose": "From {since}, {student} was in company more" + shares,
             "companions_away": "From {since}, {student}'s usual companions were recorded less.",
         }.get(next(iter(students["change"]), ""), "No clear change shows for {student} from {since}.")
+        if not _well_recorded(study, students).any():
+            sentence = "{student} has too few records to compare the periods."
         before, after = students[["share_earlier", "share_later"]].sum()
         text = tr(sentence, student=study.get(Scope).student, before=before, after=after, **values)
     elif len(fell):
@@ -194,19 +203,21 @@ def changes(study: Study) -> list[Block]:
     tables += [_groups_table(change)] if len(change.groups) else []
     head = [_lead(study, change, alone), Note(method, "muted")]
     before, after = whole.students[["share_earlier", "share_later"]].mean()
-    if min(before, after) < _SCHOOL_SHIFT * max(before, after):
+    if min(before, after) < _SCHOOL_SHIFT * max(before, after) and abs(before - after) >= _LEAST_SHIFT:
         text = (
             "The whole school's company went from {before:.0%} to {after:.0%}. Students are set against that."
         )
         head.append(Note(tr(text, before=before, after=after), "caution"))
     if not len(study.company().pairs):
         head.append(Note(tr("This log shows no clear ties, so it could not show a tie changing."), "caution"))
+    elif study.statuses().weakness:
+        text = "This log is short or shows little company, so most real changes would go unseen."
+        head.append(Note(tr(text), "caution"))
+    drawn = students[_well_recorded(study, students)]
     if alone:
-        shares = students[["share_earlier", "share_later"]].dropna().to_numpy().ravel()
+        shares = drawn[["share_earlier", "share_later"]].dropna().to_numpy().ravel()
         labels = tr("In company, earlier"), tr("In company, later")
         figures = {label: f"{share:.0%}" for label, share in zip(labels, shares, strict=False)}
         return [*head, *([Numbers(figures)] if figures else []), *tables]
-    fewest = students[["records_earlier", "records_later"]].min(axis=1)
-    drawn = students[(fewest > study.statuses().fewest_records / 2) | (students["change"] != "none")]
     picture = [_picture(study, drawn)] if len(drawn) else []
     return [*head, Row([Column(tables), *picture])] if tables else [*head, *picture]

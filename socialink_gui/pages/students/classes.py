@@ -30,6 +30,16 @@ def _key(table: pd.DataFrame) -> str:
     return " ".join(f"{header}: {text}." for header, text in _measures(table).values())
 
 
+def _cautions(study: Study) -> list[Block]:
+    if cautions := method_caution(study):
+        return list(cautions)
+    if study.statuses().weakness:
+        text = "This log is short or shows little company, so it misses many ties and understates cohesion."
+        return [Note(tr(text), "caution")]
+    text = "Only ties that show in the log count. Compare classes with each other, not with an ideal."
+    return [Note(tr(text), "muted")]
+
+
 def _all_classes(study: Study, table: pd.DataFrame) -> list[Block]:
     table = table.iloc[sorted(range(len(table)), key=lambda row: natural_order(table["class"].iloc[row]))]
     known = table.dropna(subset="cohesion")
@@ -55,7 +65,7 @@ def _all_classes(study: Study, table: pd.DataFrame) -> list[Block]:
         on_select=lambda row: Edit(Scope, {"school_class": table["class"].iloc[row]}),
     )
     hint = Note(tr("Choose a row to look at that class."), "muted", only="screen")
-    return [Note(lead, "lead"), *method_caution(study), listing, hint]
+    return [Note(lead, "lead"), *_cautions(study), listing, hint]
 
 
 def _one_class(study: Study, name: str) -> list[Block]:
@@ -109,7 +119,7 @@ def _one_class(study: Study, name: str) -> list[Block]:
     }
     panels: list[Block] = [*([comparison] if known else []), *([bridging] if len(bridges) else [])]
     back = Row([Button(tr("Compare all classes"), Edit(Scope, {"school_class": ""}))], only="screen")
-    return [Note(lead, "lead"), *method_caution(study), Numbers(figures), Row(panels), back]
+    return [Note(lead, "lead"), *_cautions(study), Numbers(figures), Row(panels), back]
 
 
 def classes(study: Study) -> list[Block]:

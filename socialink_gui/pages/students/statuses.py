@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from socialink.data.scope import Scope
+from socialink.students.parameters import StatusParameters
+from socialink.students.regularity import OUTINGS_WANTED
 from socialink.students.status import STATUSES
 from socialink.study import Study
 from socialink_gui.blocks import Block, Note, Numbers, Table
@@ -23,15 +25,27 @@ def in_order(study: Study, table: pd.DataFrame) -> pd.DataFrame:
     return table.iloc[np.lexsort([-table["records"], table["company_share"], rank])].reset_index(drop=True)
 
 
-def limits(study: Study) -> list[Block]:
-    """What the reader must know before acting on a status."""
-    weakness = {
-        "short": "The log is too short to say that anyone is usually alone.",
+def _why_too_weak(study: Study) -> str:
+    weakness, company = study.statuses().weakness, study.company()
+    if weakness == "short" and company.unit == "visits":
+        return tr(
+            "The log is too short to show who is alone. That usually takes about {wanted:,.0f} days "
+            "with records, and it has {days:,}.",
+            wanted=OUTINGS_WANTED * study.get(StatusParameters).regular_days,
+            days=len(company.days),
+        )
+    text = {
+        "short": "One break or school day is too little to say that anyone is usually alone.",
         "few_connected": "Company shows for too few students here to say that anyone lacks it.",
         "faint": "Regular company could go unseen in this log, so it cannot show who is alone.",
-    }.get(study.statuses().weakness)
-    if weakness:
-        return [Note(tr(weakness) + " " + tr("A longer or fuller log would tell more."), "caution")]
+    }[weakness]
+    return tr(text) + " " + tr("A longer or fuller log would tell more.")
+
+
+def limits(study: Study) -> list[Note]:
+    """What the reader must know before acting on a status."""
+    if study.statuses().weakness:
+        return [Note(_why_too_weak(study), "caution")]
     if len(study.company().days) < 3:
         text = tr("This rests on a day or two, and anyone can have a quiet day. Record more before you act.")
         return [Note(text, "caution")]
@@ -47,20 +61,19 @@ def limits(study: Study) -> list[Block]:
 def _answer(study: Study, table: pd.DataFrame) -> Note:
     few = table["student"][table["status"] == "few_ties_seen"]
     stopped = table["student"][table["reason"] == "company_stopped"]
-    unknown = int((table["status"] == "cannot_tell").sum())
-    values = {"where": words.where(study), "all": len(table), "count": len(few) or len(table) - unknown}
+    connected = int((table["status"] == "connected").sum())
+    unknown = len(table) - connected - len(few)
+    values = {"where": words.where(study), "all": len(table), "count": len(few) or connected}
     if len(few):
-        text = tr("{where}, few ties were seen for {count:,} of {all:,} students", **values) + words.named(
-            few
-        )
+        text = tr("{where}, few ties were seen for {count:,} of {all:,} students", **values)
+        text += words.named(few)
     else:
         text = tr("{where}, {count:,} of {all:,} students were seen in regular company", **values)
-    if len(stopped):
-        text += tr(". Company has lately all but stopped for {count:,}", count=len(stopped)) + words.named(
-            stopped
-        )
     if unknown:
         text += tr(". For {count:,} we cannot tell", count=unknown)
+    if len(stopped):
+        text += tr(", including {count:,} whose company has all but stopped", count=len(stopped))
+        text += words.named(stopped)
     return Note(text + ".", "lead")
 
 
@@ -103,7 +116,7 @@ def _table(study: Study, title: str, frame: pd.DataFrame, columns: Sequence[str]
 
 def _picture(study: Study, table: pd.DataFrame) -> XY:
     kind = table["status"].mask(table["reason"] == "company_stopped", "stopped")
-    called = words.status_words() | {"stopped": tr("Little company lately")}
+    called = words.status_words() | {"stopped": words.reason_words()["company_stopped"]}
 
     def dots(status: str) -> Series:
         rows = table[kind == status]
@@ -147,23 +160,31 @@ def _in_company(study: Study) -> str:
     return tr("In company: the share of their time spent face to face with anyone.")
 
 
+def _without_bare_zeros(table: pd.DataFrame) -> pd.DataFrame:
+    """A 0% beside "cannot tell" would read as a finding."""
+    return table.assign(company_share=table["company_share"].mask(table["status"] == "cannot_tell"))
+
+
 def who_seems_alone(study: Study) -> list[Block]:
     table = in_order(study, study.statuses().table)
     if table.empty:
         return [Note(tr("There are no students in the log."), "lead")]
     counts = table["status"].value_counts()
     figures = {word: f"{counts.get(status, 0):,}" for status, word in words.status_words().items()}
-    blocks = [_answer(study, table), *limits(study), Numbers(figures, only="report")]
-    if len(unsure := table[table["reason"] != "company_seen"]):
+    blocks: list[Block] = [_answer(study, table), *limits(study), Numbers(figures, only="report")]
+    # In a log that can list nobody, a list of those not seen in company would be read as one all the same.
+    unsure = _without_bare_zeros(table[table["status"] != "connected"])
+    if study.statuses().weakness:
+        unsure = unsure[unsure["reason"] == "company_stopped"]
+    if len(unsure):
         columns = ["student", "class", "status", "reason", "company_share", "records", "days"]
-        # A bare 0% beside "cannot tell" would read as a finding.
-        unsure = unsure.assign(company_share=unsure["company_share"].mask(unsure["status"] == "cannot_tell"))
         if unsure["company_share"].notna().any():
-            title, caption = tr("Little company seen, or cannot tell"), _in_company(study)
+            title, caption = tr("Few ties seen, or cannot tell"), _in_company(study)
+            caption += " " + tr("Cannot tell does not mean alone.")
         else:
             title, caption = (
                 tr("Students for whom we cannot tell"),
-                tr("This does not mean that they are alone."),
+                tr("Cannot tell does not mean alone."),
             )
             columns.remove("company_share")
         blocks.append(_table(study, title, unsure, columns, caption))
@@ -171,7 +192,7 @@ def who_seems_alone(study: Study) -> list[Block]:
 
 
 def all_students(study: Study) -> list[Block]:
-    table = in_order(study, study.students())
+    table = _without_bare_zeros(in_order(study, study.students()))
     if table.empty:
         return [Note(tr("There are no students in the log."), "lead")]
     lead = tr(
@@ -194,4 +215,8 @@ def all_students(study: Study) -> list[Block]:
         " A student with no clear tie is not necessarily alone: go by the status."
     )
     listing = _table(study, tr("All students"), table, [*columns, "records", "days"], caption)
-    return [Note(lead, "lead"), listing, _hint()]
+    cautions = [note for note in limits(study) if note.look == "caution"]
+    if study.ties().method != "evidence":
+        text = tr("Groups and betweenness follow the chosen method. The rest always rests on clear ties.")
+        cautions.append(Note(text, "muted"))
+    return [Note(lead, "lead"), *cautions, listing, _hint()]

@@ -25,7 +25,7 @@ def reason_words() -> dict[object, str]:
     """In the order that students are listed."""
     return {
         "little_company": tr("Little or no company"),
-        "company_stopped": tr("But little company lately"),
+        "company_stopped": tr("Company stopped lately"),
         "some_company": tr("Some signs of company"),
         "log_too_weak": tr("The log shows too little"),
         "few_records": tr("Too few records"),
