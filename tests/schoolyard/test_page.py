@@ -5,6 +5,7 @@ import zlib
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 import typst
 from PySide6.QtCore import QPointF, Qt
@@ -12,8 +13,10 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtTest import QTest
 
 import socialink
+from socialink.data.project.storage import open_project
 from socialink.data.reading.limits import PICTURE_BYTES
 from socialink.data.scope import Scope
+from socialink.data.tables import Positions
 from socialink.errors import InputError
 from socialink.parameters import Settings
 from socialink.schoolyard.parameters import MapParameters, ProximityParameters
@@ -163,6 +166,7 @@ def holding(png):
     ("name", "make", "cause"),
     [
         ("big.png", lambda: bytes(PICTURE_BYTES + 1), "at most 50 MB"),
+        ("big.SVG", lambda: bytes(11 << 20), "at most 10 MB"),
         ("wide.png", lambda: blank_png(8000), "at most 60 million pixels, and this has 8,000 × 8,000"),
         ("wide.svg", lambda: holding(blank_png(8000)), "60 million pixels"),
         (
@@ -234,6 +238,23 @@ def test_coordinates_can_be_typed(opened, editor):
         QTest.keyClicks(editor.typed, text + "\r")
         settle(opened)
     assert placement(opened).width == pytest.approx(100, abs=1)
+
+
+def test_gps_coordinates_place_the_plan_and_a_project_keeps_it(window, tmp_path):
+    fixes = {"student": "A", "time": [0.0, 1], "latitude": [60, 60.0003], "longitude": [5, 5.001]}
+    window.session.open(socialink.Dataset(positions=Positions(pd.DataFrame(fixes))))
+    load_plan(window, plan_file(tmp_path, "pdf"))
+    go(window, "Floor plan")
+    editor = visible(window, PlanEditor)
+    for across, text in ((0.25, "60.0, 5.0"), (0.75, "60.0, 5.001")):
+        click(window, editor.picture, across, -0.25)
+        QTest.keyClicks(editor.typed, text + "\r")
+        settle(window)
+    window.projects.document.save(tmp_path / "yard.socialink", "")
+    settle(window)
+    project = open_project(tmp_path / "yard.socialink")
+    chart = PAGE.tabs[TABS["Map"]].build(socialink.Study(project.dataset(), project.settings))[1]
+    np.testing.assert_allclose(chart.placement.matrix, np.diag([111.6, -111.6]), atol=1)
 
 
 def test_handles_move_scale_and_turn_the_plan(opened, editor):

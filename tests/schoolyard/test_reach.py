@@ -50,6 +50,11 @@ def test_little_contact_and_early_leaving_are_named():
     }
 
 
+def test_a_sociable_child_who_misses_the_later_days_is_not_called_hard_to_reach():
+    later = [row for day in (1, 2) for row in playing("ABCDEF", day * 86_400, day * 86_400 + 600)]
+    assert flagged(yard(playing("ABCDEFX") + later)) == {"X": ("left_out", STOPPED_EARLY)}
+
+
 def test_a_pair_that_meets_nobody_else_is_hard_to_reach():
     assert flagged(yard(FRIENDS + playing("XY"))) == dict.fromkeys(
         "XY", ("hard_to_reach", "kept to a small circle")

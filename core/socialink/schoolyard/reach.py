@@ -128,7 +128,7 @@ def judge_reach(
     silent = (heard <= 0.5) & ~(shares > 0.5).any(axis=1) & ~in_graph
     recorded = children.isin(np.concatenate([each.children for each in part.breaks]))
     cut_off = available < LITTLE_AVAILABILITY * usual["availability"]
-    early = _stopped_early(touches).reindex(children, fill_value=False)
+    gone = cut_off & ~listening & _stopped_early(touches).reindex(children, fill_value=False)
     circle = pd.Series(_circles(touches)[1], touches.children).reindex(children)
     signs = [
         (NEVER_SEEN, ~recorded & ~listening),
@@ -147,7 +147,8 @@ def judge_reach(
         *(("hard_to_reach", *sign) for sign in signs),
         ("left_out", "partners' tags not heard", ~in_graph),
         ("hard_to_reach", "kept to a small circle", cut_off & (circle < _SMALLEST_PLAYGROUP)),
-        ("hard_to_reach", STOPPED_EARLY, cut_off & early & ~listening),
+        ("left_out", STOPPED_EARLY, gone & (table["contact_seconds"] >= usual["seconds"])),
+        ("hard_to_reach", STOPPED_EARLY, gone),
         ("hard_to_reach", "few paths lead to this child", cut_off),
     ]
     statuses, texts, conditions = zip(*reasons, strict=True)

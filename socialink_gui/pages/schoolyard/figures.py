@@ -29,13 +29,15 @@ def _heatmap(measure: str, alike: Likeness, blocks: pd.Series) -> BlockHeatmap:
     values = alike.merged(alike.children.get_indexer(blocks.index))
     dividers = (np.flatnonzero(np.diff(pd.factorize(blocks)[0])) + 1).tolist()
     kinds = {"group": tr("groups"), "cluster": tr("clusters")}
+    caption = tr("Above the diagonal: paths into the two children. Below: paths out.")
+    if len(dividers) < _MOST_GROUPS:
+        caption += " " + tr("Lines divide {kinds}.", kinds=kinds[str(blocks.name)])
+    else:
+        dividers = []
     return BlockHeatmap(
         blocks=blocks.astype("string").fillna("").tolist(),
         title=tr("{measure}: how alike the children's paths are", measure=tr(MEASURES[measure])),
-        caption=tr(
-            "Above the diagonal: paths into the two children. Below: paths out. Lines divide {kinds}.",
-            kinds=kinds[str(blocks.name)],
-        ),
+        caption=caption,
         x_label=tr("Children, in {kinds}", kinds=kinds[str(blocks.name)]),
         y_label=tr("Children"),
         rows=names,

@@ -202,7 +202,7 @@ def _cluster_tables(study: Study, members: Mapping[int, pd.Index]) -> list[Block
     if proximity_of(study).tracks is not None and study.get(MapParameters).areas:
         frame["area"] = [_favourite(study, ids) for ids in members.values()]
         headers["area"] = tr("Most used area")
-    summary = Table(tr("Clusters"), frame, headers=headers, height=150)
+    summary = Table(tr("Clusters"), frame, headers=headers, height=110)
     children = shown_children(study).assign(cluster=clusters_of(study).labels)
     children = children.sort_values("cluster", kind="stable").filter(["cluster", "group", "status"])
     names = {"student": tr("Child"), "cluster": tr("Cluster"), "group": tr("Group"), "status": tr("Status")}
@@ -212,11 +212,16 @@ def _cluster_tables(study: Study, members: Mapping[int, pd.Index]) -> list[Block
         headers={name: names[name] for name in listed},
         formats={"status": {key: tr(text) for key, text in STATUSES.items()}},
         on_select=lambda row: select_student(children.index[row]),
-        height=150,
+        height=110,
     )
     return [
         Row([summary, each], only="screen"),
-        replace(summary, headers=headers | {"members": tr("Members")}, only="report"),
+        replace(
+            summary,
+            caption=tr("For a child who is hard to reach, the cluster rests on few contacts."),
+            headers=headers | {"members": tr("Members")},
+            only="report",
+        ),
     ]
 
 
@@ -226,19 +231,18 @@ def cluster_blocks(study: Study) -> list[Block]:
     maps = _cluster_maps(study, members)
     remarks = [tr("A cluster is children who were reachable at the same times; they need not be friends.")]
     if members and (outside := clusters.labels[children.index].isna().sum()):
-        remarks.append(tr("In no cluster, for lack of usable contacts: {count:,}.", count=outside))
+        remarks.append(tr("Without a cluster: {count:,}.", count=outside))
     if len(members) > _MOST_SMALL_MAPS and maps:
         remarks.append(tr("The largest {count} have a map here.", count=_MOST_SMALL_MAPS))
     across = 2 if len(maps) in (2, 4) else 3
-    small = [replace(each, small=True, height=110) for each in maps]
+    small = [replace(each, small=True, height=135) for each in maps]
     rows = [small[first : first + across] for first in range(0, len(small), across)]
-    caption = tr("Shading shows where this cluster spent its time.")
     return [
         Note(about_part(study, separation(clusters)), "lead"),
         Note(" ".join(remarks), "muted"),
         *(Row([*row, *[Note("")] * (across - len(row))], (1,) * across, only="screen") for row in rows),
         *_cluster_tables(study, members),
-        *(replace(each, height=330, caption=caption, only="report") for each in maps),
+        *(replace(each, height=270, only="report") for each in maps),
     ]
 
 
@@ -298,7 +302,12 @@ def plan_blocks(study: Study) -> list[Block]:
             text += " " + tr("The known points miss by {error:.1f} m.", error=yard.placement.error)
     placement = yard.placement or Placement.covering(yard.bounds, yard.plan.height() / yard.plan.width())
     yard = replace(
-        yard, placement=placement, areas=(), trails=[Trail("", _lines(tracks, tracks.children))], height=300
+        yard,
+        placement=placement,
+        areas=(),
+        dim_plan=False,
+        trails=[Trail("", _lines(tracks, tracks.children), 5)],
+        height=300,
     )
     buttons = [Button(tr("Load another plan…"), choose_plan), Button(tr("Remove the plan"), remove_plan)]
     return [Note(text, "lead"), PlanEditor.block((yard, tracks.ground)), *problems, Row(buttons)]

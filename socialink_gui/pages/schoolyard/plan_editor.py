@@ -48,7 +48,7 @@ def _replace_plan(window: MainWindow, name: str | None, content: bytes | None) -
 def load_plan(window: MainWindow, path: Path) -> None:
     def read(progress: Progress) -> bytes:
         try:
-            check_plan_size(path.stat().st_size)
+            check_plan_size(path.name, path.stat().st_size)
             content = path.read_bytes()
         except OSError as error:
             raise InputError(tr("Cannot read {path}: {cause}.", path=path, cause=error.strerror)) from error
@@ -101,7 +101,9 @@ class PlanEditor(MapPanel):
             self._pairs, self._waiting, self._saved = [], None, saved
         aspect = yard.plan.height() / yard.plan.width()
         upright = Placement(np.diag([1.0, -1.0]), np.zeros(2))
-        alone = YardMap(title=tr("The plan"), bounds=(0, -aspect, 1, 0), plan=yard.plan, placement=upright)
+        alone = YardMap(
+            title=tr("The plan"), bounds=(0, -aspect, 1, 0), plan=yard.plan, placement=upright, dim_plan=False
+        )
         on_plan, on_ground = self.drawn(self.picture, alone), self.drawn(self.map, yard)
         on_plan.hide_axes()
         on_plan.click, on_ground.click = self._click_plan, self._click_ground
@@ -204,5 +206,5 @@ class PlanEditor(MapPanel):
 
 
 def _mark(canvas: Canvas, number: int, x: float, y: float) -> None:
-    canvas.dots(np.array([x]), np.array([y]), canvas.theme.colour(5), 10)
-    canvas.text(str(number), x, y, (-0.2, 1))
+    canvas.dots(np.array([x]), np.array([y]), canvas.theme.colour(0), 10)
+    canvas.text(str(number), x, y, (-0.2, 1), fill=canvas.theme.card)

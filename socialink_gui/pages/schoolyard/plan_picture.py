@@ -17,6 +17,8 @@ from socialink.progress import SILENT, Progress
 from socialink_gui.i18n import tr
 
 MOST_PIXELS = 60_000_000
+# Drawing an SVG takes some fifty times its size in memory.
+MOST_SVG_BYTES = 10 << 20
 LONGEST_SIDE = 2000
 _PDF_PICTURE = re.compile(rb"(?s)/(?:Width|Height)\s+(\d{1,9}).{0,400}?/(?:Width|Height)\s+(\d{1,9})")
 _SVG_PICTURE = re.compile(rb";base64,([^\"')]+)")
@@ -30,9 +32,15 @@ _PAGE = """#set page(width: auto, height: auto, margin: 0pt)
 }"""
 
 
-def check_plan_size(size: int) -> None:
-    if size > PICTURE_BYTES:
-        raise InputError(tr("A floor plan may be at most {size} MB.", size=PICTURE_BYTES >> 20))
+def check_plan_size(name: str, size: int) -> None:
+    most = MOST_SVG_BYTES if name.lower().endswith(".svg") else PICTURE_BYTES
+    if size > most:
+        raise InputError(
+            tr(
+                "A floor plan of this kind may be at most {size} MB. Save it as a smaller PNG.",
+                size=most >> 20,
+            )
+        )
 
 
 def _check_pixels(size: QSize) -> None:
@@ -90,7 +98,7 @@ def _rendered(content: bytes, kind: str) -> bytes:
 def plan_picture(name: str, content: bytes, progress: Progress = SILENT) -> QImage:
     """A PNG, JPEG, SVG or the first page of a PDF, on white and at most `LONGEST_SIDE` pixels a side."""
     progress.report("Opening the floor plan")
-    check_plan_size(len(content))
+    check_plan_size(name, len(content))
     kind = PurePath(name).suffix.lower().lstrip(".")
     buffer = QBuffer()
     buffer.setData(_rendered(content, kind) if kind in ("svg", "pdf") else content)

@@ -48,7 +48,7 @@ def _answer(children: pd.DataFrame) -> str:
     hard = children.index[children["status"] == "hard_to_reach"]
     text = tr("{count:,} of {total:,} children were hard to reach", count=len(hard), total=len(children))
     text += f": {', '.join(hard)}." if 0 < len(hard) <= _MOST_NAMED else "."
-    if away := children["reason"].isin([NEVER_SEEN, STOPPED_EARLY]).sum():
+    if away := children.loc[hard, "reason"].isin([NEVER_SEEN, STOPPED_EARLY]).sum():
         text += " " + tr("Of these, {count:,} may have been absent or left early.", count=away)
     if unknown := (children["status"] == "left_out").sum():
         text += " " + tr("For {count:,} we cannot tell, because too little was recorded.", count=unknown)
@@ -112,6 +112,7 @@ def blocks(study: Study) -> list[Block]:
             on_select=lambda row: select_student(children.index[row]),
             selected=children.index.get_loc(student) if student in children.index else None,
             height=190,
+            report_rows=max(Table.report_rows, (children["status"] == "hard_to_reach").sum()),
             only=only,
         )
 

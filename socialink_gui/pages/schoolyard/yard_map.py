@@ -49,6 +49,8 @@ class YardMap(Chart):
     bounds: Bounds
     plan: QImage | None = None
     placement: Placement | None = None
+    # In the dark theme, so that light marks show on it.
+    dim_plan: bool = True
     areas: Sequence[tuple[str, np.ndarray]] = ()
     density: Density | None = None
     opacity: float = 0.75
@@ -63,7 +65,7 @@ class YardMap(Chart):
         canvas.view.setAspectLocked(True)
         if self.plan is not None and self.placement is not None:
             plan = canvas.add(PlanItem(self.plan, self.placement), ignoreBounds=True)
-            plan.setOpacity(0.3 if canvas.theme.name == "dark" else 1)
+            plan.setOpacity(0.3 if self.dim_plan and canvas.theme.name == "dark" else 1)
         if self.density is not None:
             self._shade(canvas, self.density)
         self._draw_trails(canvas)
