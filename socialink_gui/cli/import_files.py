@@ -63,7 +63,7 @@ def run(arguments: argparse.Namespace, progress: Progress) -> None:
     project, passphrase = _starting_point(path, arguments, progress)
     passphrase = new_passphrase() if arguments.encrypt and not passphrase else passphrase
     options = import_options(arguments)
-    sources, left_out = read_inputs(arguments, files, progress)
+    sources, left_out = read_inputs(arguments, files, progress, project.coded)
     before = len(project.sources)
     project = project.adding(sources, options.timezone, find_pictures(files, sources), progress)
     assembly = project.assembly(progress)
@@ -72,13 +72,7 @@ def run(arguments: argparse.Namespace, progress: Progress) -> None:
         write_table(skipped_rows(assembly), arguments.skipped, progress)
     if arguments.save_profile:
         save_profile(arguments.save_profile, options)
-    # What is printed may be logged, so with codes it names no file that was left out.
-    unread = (
-        [f"Files left out, as no known kind of table: {len(left_out)}."]
-        if project.coded and left_out
-        else left_out
-    )
-    print(*full_summary(assembly), *unread, sep="\n")
+    print(*full_summary(assembly), *left_out, sep="\n")
     if before:
         again = before + len(sources) - len(project.sources)
         print(

@@ -1,6 +1,7 @@
 """The options with which every command names its files, and the loading of them."""
 
 import argparse
+import re
 import sys
 from collections.abc import Iterable
 from dataclasses import fields, replace
@@ -25,6 +26,8 @@ from socialink.study import Study
 from socialink_gui.cli.options import settings_from
 from socialink_gui.cli.passphrase import unlock_project
 
+# A long number that is no line number, or the digits in a file's name.
+_MAY_BE_ID = re.compile(r"(?<![Ll]ine )(?<!\d)\d{5,}|\d+(?=\S*\.[A-Za-z])")
 _STATED_KINDS = {
     "students": "a student list: class, other ids, grades",
     "survey": "known friendships or relationships",
@@ -127,16 +130,27 @@ def tell(lines: Iterable[str]) -> None:
         print(line, file=sys.stderr)
 
 
+def _discreet(message: str) -> str:
+    """Without the digits that may be ids, unless it goes to a terminal: anything else may be a log."""
+    on_screen = all(stream is not None and stream.isatty() for stream in (sys.stdout, sys.stderr))
+    return message if on_screen else _MAY_BE_ID.sub(lambda found: "#" * len(found[0]), message)
+
+
 def read_inputs(
-    arguments: argparse.Namespace, files: list[str], progress: Progress
+    arguments: argparse.Namespace, files: list[str], progress: Progress, coded: bool = False
 ) -> tuple[list[Source], list[str]]:
     """The sources in `files` and in the options such as --students, and why any file was left out."""
     given = _given(arguments)
     if not files and (stray := {"columns", "where", "kind", "years", "rename"} & set(given)):
         raise InputError(f"--{min(stray)} is for files that are being read, not for a project.")
-    return gather(
-        files, {kind: given.get(kind) for kind in _STATED_KINDS}, import_options(arguments), progress
-    )
+    by_kind = {kind: given.get(kind) for kind in _STATED_KINDS}
+    shown = _discreet if coded else str
+    try:
+        sources, left_out = gather(files, by_kind, import_options(arguments), progress)
+    except InputError as error:
+        error.args = (shown(str(error)),)
+        raise
+    return sources, [*map(shown, left_out)]
 
 
 def split_files(files: list[str]) -> tuple[str | None, list[str]]:
@@ -174,7 +188,7 @@ def load_study(arguments: argparse.Namespace, progress: Progress) -> Study:
         return Study(replace(assembly.data, attachments=find_pictures(files, sources)), settings, progress)
     project, _ = unlock_project(path, progress)
     settings = settings_from(arguments, _saved_settings(project.settings, arguments))
-    sources, left_out = read_inputs(arguments, files, progress)
+    sources, left_out = read_inputs(arguments, files, progress, project.coded)
     if sources or timezone:
         project = project.adding(sources, timezone, progress=progress)
         tell([*summary_lines(project.assembly(progress)), *left_out])

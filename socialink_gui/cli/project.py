@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from socialink.data.export import write_table
+from socialink.data.project.identifying import identify
 from socialink.data.project.project import Project
 from socialink.data.project.storage import save_project
 from socialink.data.reading.options import checked_zone
@@ -35,6 +36,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=int,
         metavar="NUMBER",
         help="remove a source, by its number in the summary",
+    )
+    parser.add_argument(
+        "--list", metavar="FILE", help="with --look-up: also print the student's row in this student list"
     )
     parser.add_argument("--timezone", metavar="ZONE", help="the zone for Unix and UTC times")
     parser.add_argument("--skipped", metavar="FILE", help="write each skipped row's file, line and reason")
@@ -69,6 +73,11 @@ def _changed(project: Project, arguments: argparse.Namespace) -> Project:
 def run(arguments: argparse.Namespace, progress: Progress) -> None:
     opened, passphrase = unlock_project(arguments.project, progress)
     codes = [opened.look_up(name) for name in arguments.look_up]
+    if arguments.list:
+        if not codes:
+            raise InputError("--list needs --look-up and a student's code.")
+        rows = [identify(opened, code, arguments.list, progress) for code in codes]
+        codes = ["\t".join([code, *row.values()]) for code, row in zip(codes, rows, strict=True)]
     project = _changed(opened, arguments)
     assembly = project.assembly(progress)
     if project is not opened or arguments.encrypt or arguments.decrypt:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +14,7 @@ from socialink.data.project.format import SUFFIX, WrongPassphrase, is_project
 from socialink.parameters import Settings
 from socialink.progress import Progress
 from socialink_gui.i18n import tr
+from socialink_gui.pages import load_page
 from socialink_gui.project.dialogs import ask
 from socialink_gui.project.document import Document
 from socialink_gui.project.menu import fill_menu
@@ -48,9 +50,16 @@ class ProjectController:
         if paths:
             self.open_paths(paths)
         elif recovery := Recovery.abandoned():
-            question = tr("Socialink stopped before your work was saved. Do you want it back?")
+            origin = recovery.origin()
+            question = tr(
+                "Socialink stopped on {day:%d %B at %H:%M}, before your work on {name} was saved. "
+                "Do you want it back?",
+                day=datetime.fromtimestamp(recovery.file.stat().st_mtime),
+                name=origin.stem if origin else tr("a new project"),
+            )
             recover = partial(self._unlock, recovery.file, partial(self._recovered, recovery))
-            ask(self.window, question, {tr("Recover"): recover, tr("Discard it"): recovery.discard})
+            answers: dict[str, Then] = {tr("Recover"): recover, tr("Discard it"): recovery.discard}
+            ask(self.window, question, answers, way_out=tr("Decide later"))
 
     def _recovered(self, recovery: Recovery, project: Project, passphrase: str) -> None:
         self.document.open(project, recovery.origin(), passphrase, saved=False)
@@ -89,9 +98,22 @@ class ProjectController:
                 self.open_paths(files)
 
             self._leave(partial(self._unlock, project_path, opened))
+        elif len(files) == 1 and self._is_floor_plan(files[0]):
+            from socialink_gui.pages.schoolyard.plan_editor import load_plan
+
+            load_plan(self.window, files[0])
+            tabs = [tab.title for tab in load_page("schoolyard").tabs]
+            self.window.go("schoolyard", tabs.index("Floor plan"))
         elif files:
             self.window.export_folder = files[0].resolve().parent
             self.window.jobs.start("open", partial(_find_drafts, files), partial(self._offer, files))
+
+    def _is_floor_plan(self, path: Path) -> bool:
+        if not (self.window.session.data and self.window.session.data.positions):
+            return False
+        from socialink.schoolyard.plan import PLAN_SUFFIXES
+
+        return path.suffix.lower() in PLAN_SUFFIXES
 
     def _unlock(self, path: Path, opened: Callable[[Project, str], object], passphrase: str = "") -> None:
         def read(progress: Progress) -> Project:
@@ -101,7 +123,13 @@ class ProjectController:
 
         def failed(error: Exception) -> None:
             if isinstance(error, WrongPassphrase):
-                UnlockDialog(self.window, str(error), partial(self._unlock, path, opened)).open()
+                wrong, wanted = (
+                    tr("That is not the passphrase. Try again."),
+                    tr("Type the project's passphrase."),
+                )
+                UnlockDialog(
+                    self.window, wrong if passphrase else wanted, partial(self._unlock, path, opened)
+                ).open()
             else:
                 self.window.jobs.report_failure(error)
 
@@ -130,12 +158,16 @@ class ProjectController:
             project.assembly(progress)
             return project
 
-        def built(project: Project) -> None:
-            self.document.open(project, saved=False)
+        def imported() -> None:
+            self.document.student_list = request.student_list or self.document.student_list
             self.show_sources()
 
+        def built(project: Project) -> None:
+            self.document.open(project, saved=False)
+            imported()
+
         if request.add:
-            self.document.edit(add, self.show_sources)
+            self.document.edit(add, imported)
         else:
             self._leave(partial(self.window.jobs.start, "open", build, built))
 

@@ -48,15 +48,19 @@ class Dialog(QDialog):
 
 
 def ask(
-    parent: QWidget, question: str, answers: Mapping[str, Callable[[], object]], safe: bool = False
+    parent: QWidget,
+    question: str,
+    answers: Mapping[str, Callable[[], object]],
+    safe: bool = False,
+    way_out: str = "",
 ) -> None:
-    """A question with a button for each answer, and Cancel. With `safe`, Enter cancels."""
+    """A question with a button for each answer, and Cancel or a `way_out`. With `safe`, Enter cancels."""
     box = QMessageBox(QMessageBox.Icon.Question, "Socialink", "", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(question)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     buttons = {box.addButton(text, QMessageBox.ButtonRole.AcceptRole): do for text, do in answers.items()}
-    cancel = box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole)
+    cancel = box.addButton(way_out or tr("Cancel"), QMessageBox.ButtonRole.RejectRole)
     box.setEscapeButton(cancel)
     box.setDefaultButton(cancel if safe else next(iter(buttons)))
     box.finished.connect(lambda _: buttons.get(box.clickedButton(), lambda: None)())  # type: ignore[call-overload]

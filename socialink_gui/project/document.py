@@ -39,6 +39,8 @@ class Document:
         self._window, self._session = window, window.session
         self.path: Path | None = None
         self.passphrase = ""
+        # The list in which codes are looked up. It is remembered only while this project is open.
+        self.student_list: Path | None = None
         self._project: Project | None = None
         self._data: Dataset | None = None
         self._saved: Project | None = None
@@ -75,7 +77,7 @@ class Document:
         """Show another project, whose data has been assembled."""
         self.drop_recovery()
         self._window.jobs.drop("summary")
-        self.path, self.passphrase = path, passphrase
+        self.path, self.passphrase, self.student_list = path, passphrase, None
         self._project, self._data = project, project.dataset() if project else None
         self._saved, self._saved_work = project if saved else None, project and _work_in(project.settings)
         self._session.open(self._data, project.settings if project else None)

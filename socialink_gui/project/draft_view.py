@@ -1,5 +1,6 @@
 """One batch in the import dialog: its kind, its columns' roles, how it reads, and any question about it."""
 
+import re
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -8,6 +9,7 @@ import pandas as pd
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QSpinBox, QVBoxLayout, QWidget
 
+from socialink.data.reading.batches import FILTER_ADVICE, suggested_filter
 from socialink.data.reading.drafts import Draft
 from socialink.data.reading.options import CONSTANT, FILE_NAME, NeedsChoice
 from socialink.data.reading.vocabulary import KINDS, ROLE_TITLES
@@ -84,7 +86,16 @@ class DraftView(QWidget):
         self.status.setVisible(draft.problem is None)
         if draft.problem:
             self.question.setText(self._ask(draft, draft.problem))
-            self._answer_row.addStretch(1)
+        elif draft.source and (suggested := suggested_filter(draft.batch)):
+            column, values = suggested
+            self._offer(
+                label(tr("Some rows are refused swipes or top-ups."), wrap=False),
+                button(
+                    tr("Leave out “{values}”", values=", ".join(values)[:50]),
+                    partial(self._choose, where=(f"{column}!={'|'.join(values)}",)),
+                ),
+            )
+        self._answer_row.addStretch(1)
         self.answers.setVisible(self._answer_row.count() > 1)
         self.result.setVisible(draft.problem is None)
         preview = pd.DataFrame() if draft.preview is None else draft.preview.iloc[:_ROWS, :_COLUMNS]
@@ -134,9 +145,11 @@ class DraftView(QWidget):
                 count=len(source.skipped),
                 reason=reason[0].lower() + reason[1:],
             )
-        text = " ".join([text, *(note for note in source.notes if not note.startswith("There is no header"))])
+        # The dialog shows these two in its own way.
+        shown = re.compile(f"There is no header|.*{FILTER_ADVICE}")
+        text = " ".join([text, *(note for note in source.notes if not shown.match(note))])
         if draft.profile:
-            text += " " + tr("The profile “{name}” is in use.", name=draft.profile)
+            text += " " + tr("Your saved choices “{name}” are in use; see More options.", name=draft.profile)
         return text + " " + tr("The rows will be read like this:")
 
     def _offer(self, *widgets: QWidget) -> None:
@@ -180,4 +193,4 @@ class DraftView(QWidget):
             )
         for value, text in problem.answers.items():
             self._offer(button(text, partial(self._choose, **{problem.option: value})))
-        return problem.cause + (" " + tr("Which is meant?") if problem.answers else "")
+        return problem.cause + (" " + tr("Which is meant?") if len(problem.answers) > 1 else "")

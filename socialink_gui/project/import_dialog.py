@@ -16,6 +16,7 @@ from socialink.data.project.project import Project
 from socialink.data.reading.drafts import Draft, find_drafts
 from socialink.data.reading.source import Source
 from socialink.data.reading.vocabulary import KINDS
+from socialink.errors import InputError
 from socialink_gui.i18n import tr
 from socialink_gui.project.dialogs import Dialog
 from socialink_gui.project.draft_view import DraftView
@@ -35,6 +36,7 @@ class Request:
     coded: bool
     # Add to the open project, rather than start a new one.
     add: bool
+    student_list: Path | None
 
 
 class ImportDialog(Dialog):
@@ -64,17 +66,23 @@ class ImportDialog(Dialog):
         self.coded.setToolTip(
             tooltip(
                 tr(
-                    "No real id is then stored or exported. Untick this only if the ids are already "
+                    "Students then appear as codes like SAHK74OBBR, and no real id is stored or exported. "
+                    "File > Look up a student tells who is who. Untick this only if the ids are already "
                     "anonymous."
                 )
             )
         )
         self.add = QCheckBox(tr("Add to the open project"))
         self.add.setChecked(project is not None)
+        self.remember = QCheckBox(tr("Remember my choices"), checked=True)
+        self.remember.setToolTip(
+            tooltip(tr("The next file with the same columns will be read the same way."))
+        )
+        self.add_files = button("", self._add_files)
         self.more = button(tr("More options"), lambda: self._side.setVisible(self.more.isChecked()))
         self.more.setCheckable(True)
         self._lay_out()
-        self.finish(tr("Import"), button(tr("Add files…"), self._add_files), self.more, self.coded, self.add)
+        self.finish(tr("Import"), self.add_files, self.more, self.coded, self.add, self.remember)
         self.add.setVisible(project is not None)
         for part in self.view, self.options, self.profiles:
             part.chosen.connect(self._change)
@@ -170,6 +178,12 @@ class ImportDialog(Dialog):
                 self.files.item(row).setText(f"{draft.batch.label}\n{state}")
                 self.files.item(row).setToolTip(tooltip(draft.batch.label))
         included = self._included()
+        kinds = {draft.batch.layout.kind for draft in included}
+        kinds |= {source.kind for source in self._project.sources} if self._project else set()
+        self.add_files.setText(
+            tr("Add files…") if "students" in kinds else tr("Add a class list or more files…")
+        )
+        self.remember.setVisible(any(draft.lasting_options() for draft in included))
         self.main_button.setEnabled(bool(included) and all(draft.source for draft in included))
         waiting = [draft for draft in [self.drafts[self.files.currentRow()], *included] if draft.pending]
         if waiting and not any(self._reading is draft for draft in self.drafts):
@@ -202,6 +216,20 @@ class ImportDialog(Dialog):
         if accepted:
             timezone = next(filter(None, (draft.options.timezone for draft in included)), "")
             sources = [draft.source for draft in included if draft.source]
+            lists = [draft.batch.sheets for draft in included if draft.batch.layout.kind == "students"]
+            paths = {sheet.path for sheets in lists for sheet in sheets}
+            only_list = paths.pop() if len(paths) == 1 else None
+            if self.remember.isChecked():
+                self._remember(included)
             self._chosen(
-                Request(self._paths, sources, timezone, self.coded.isChecked(), self.add.isChecked())
+                Request(
+                    self._paths, sources, timezone, self.coded.isChecked(), self.add.isChecked(), only_list
+                )
             )
+
+    def _remember(self, drafts: list[Draft]) -> None:
+        try:
+            for draft in drafts:
+                draft.remember()
+        except InputError as error:
+            self._window.say(str(error))

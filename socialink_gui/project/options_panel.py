@@ -16,6 +16,7 @@ from socialink.data.reading.vocabulary import KINDS
 from socialink.errors import InputError
 from socialink_gui.i18n import tr
 from socialink_gui.project.dialogs import choice, select
+from socialink_gui.shell.widgets import tooltip
 
 _ENCODINGS = {
     "utf-8": "UTF-8",
@@ -48,10 +49,7 @@ class OptionsPanel(QWidget):
         self.form.setContentsMargins(0, 0, 0, 0)
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         automatic = {"": tr("Automatic")}
-        self.header_row = QSpinBox(
-            minimum=-1,
-            maximum=200,
-        )
+        self.header_row = QSpinBox(minimum=-1, maximum=200)
         self.header_row.setSpecialValueText(tr("Automatic"))
         self.header_row.setKeyboardTracking(False)
         self.header_row.setToolTip(tr("0 if the file has no header"))
@@ -82,7 +80,7 @@ class OptionsPanel(QWidget):
                 box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
                 box.lineEdit().editingFinished.connect(lambda name=name: self._set_from_list(name))  # type: ignore[union-attr]
         self.years = self._line(
-            tr("Years"),
+            tr("Year, if missing"),
             tr("2013, or by term 1=2013,2=2014"),
             lambda: self._set(years=self.years.text().strip()),
         )
@@ -93,7 +91,10 @@ class OptionsPanel(QWidget):
         self.student.activated.connect(lambda: self._set_role("student", self.student.currentData()))
         self.place = self._line(tr("One place for all"), tr("such as Library"), self._set_place)
         self._add_filter()
-        self.midnight = QCheckBox(tr("Believe times of exactly 0:00"))
+        self.midnight = QCheckBox(tr("Swipes at exactly 0:00 are real"))
+        self.midnight.setToolTip(
+            tooltip(tr("Many swipes at exactly 0:00 usually have lost their time, so they make no meetings."))
+        )
         self.midnight.clicked.connect(lambda checked: self._set(keep_midnight=checked))
         self.form.addRow(self.midnight)
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
 from socialink.data.reading.drafts import Draft
+from socialink.data.reading.options import ImportOptions
 from socialink.data.reading.profiles import delete_profile, load_profile, profile_names, save_profile
 from socialink.errors import InputError
 from socialink_gui.i18n import tr
@@ -31,7 +32,7 @@ class ProfileBar(QWidget):
         )
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(label(tr("Profile"), "heading"), 0, 0)
+        layout.addWidget(label(tr("Saved choices (profiles)"), "heading"), 0, 0)
         layout.addWidget(self._said, 1, 0, 1, 3)
         layout.addWidget(self.name, 2, 0)
         layout.addWidget(self.save, 2, 1)
@@ -65,4 +66,5 @@ class ProfileBar(QWidget):
         delete_profile(name)
         self.name.removeItem(self.name.findText(name))
         self.name.setCurrentIndex(-1)
-        self.chosen.emit(replace(self._draft, profile=""))
+        in_use = self._draft.profile == name
+        self.chosen.emit(self._draft.choosing(ImportOptions()) if in_use else self._draft)

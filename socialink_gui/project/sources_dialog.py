@@ -94,12 +94,15 @@ class SourcesDialog(Dialog):
         self.removals = [QCheckBox(tr("Remove")) for _ in self._facts.project.sources]
         for row, box in enumerate(self.removals):
             self.sources.setCellWidget(row, len(header) - 1, box)
-        coded = tr("Ids are replaced with codes. File > Look up a student finds a student's code.")
-        remarks = [
-            *self._facts.remarks[:8],
-            coded if self._facts.project.coded else tr("Ids are as they were imported."),
-        ]
-        self.tabs.addTab(_page(self.sources, *map(label, remarks)), tr("Sources"))
+        coded = tr("Ids are replaced with codes. File > Look up a student tells who is who.")
+        privacy = coded if self._facts.project.coded else tr("Ids are as they were imported.")
+        self.remarks = QListWidget(wordWrap=True, spacing=2)
+        self.remarks.setAccessibleName(tr("Good to know"))
+        self.remarks.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self.remarks.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.remarks.addItems([*self._facts.remarks, privacy])
+        page = _page(self.sources, label(tr("Good to know"), "heading"), self.remarks)
+        self.tabs.addTab(page, tr("Sources"))
 
     def _add_skipped(self) -> None:
         if not (total := int(self._facts.sources["skipped"].sum())):

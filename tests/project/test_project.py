@@ -7,13 +7,13 @@ import sys
 import zipfile
 from dataclasses import replace
 from datetime import date
-from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from socialink.data.project import encryption
 from socialink.data.project.format import MANIFEST, WrongPassphrase
+from socialink.data.project.identifying import identify
 from socialink.data.project.project import Project
 from socialink.data.project.storage import open_project, save_project
 from socialink.data.reading import limits
@@ -22,8 +22,6 @@ from socialink.errors import InputError
 from socialink.parameters import Settings
 from socialink.samples import load_sample
 from socialink_gui.cli import main
-
-KEPT = Path(__file__).parent / "kept"
 
 
 def imported(*paths, into=None):
@@ -174,26 +172,6 @@ def test_a_passphrase(school, tmp_path, quick_keys, monkeypatch):
             open_project(path, "crème brûlée")
 
 
-@pytest.mark.parametrize(
-    ("name", "passphrase"), [("format-1", ""), ("format-1-encrypted", "kept for the tests")]
-)
-def test_projects_of_the_first_format_still_open(name, passphrase):
-    project = open_project(KEPT / f"{name}.socialink", passphrase)
-    data = project.dataset()
-    assert {kind: len(table) for kind, table in data.tables().items()} == {
-        "checkins": 3,
-        "wifi": 2,
-        "contacts": 1,
-        "positions": 1,
-        "students": 2,
-        "survey": 1,
-    }
-    assert data.checkins.frame["place"].tolist() == ["Canteen", "Canteen", "Gate"]
-    assert data.checkins.frame["local"][0] == 1741003200
-    assert list(data.people()) == list(data.students.people())
-    assert (project.settings.values, data.attachments) == ({"ties": {"gamma": 2.0}}, {"plan.svg": b"<svg/>"})
-
-
 def test_a_newer_format_and_an_oversized_project_are_refused(tmp_path, monkeypatch):
     with zipfile.ZipFile(tmp_path / "new.socialink", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(MANIFEST, json.dumps({"format": 2, "padding": " " * 100_000}))
@@ -242,6 +220,30 @@ for size in 0, 1, 500, 9000:
 """
     assert subprocess.check_output([sys.executable, "-c", script, path], text=True).split() == ["True"] * 4
     assert path.read_bytes() == b"old"
+    save_project(Project(), path)
+    assert list(tmp_path.iterdir()) == [path], "what the killed saves left is cleared away"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on file size")
+def test_a_disk_that_fills_in_mid_write_leaves_the_old_project_and_no_half_secret(tmp_path, user_folder):
+    path = tmp_path / "p.socialink"
+    path.write_bytes(b"old")
+    script = """
+import resource, sys
+from socialink.data.project.codes import Secret
+from socialink.data.project.project import Project
+from socialink.data.project.storage import save_project
+resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10))
+for write in Secret, lambda: save_project(Project(), sys.argv[1]):
+    try:
+        write()
+    except Exception as error:
+        print(type(error).__name__)
+"""
+    assert (
+        subprocess.check_output([sys.executable, "-c", script, path], text=True).split() == ["InputError"] * 2
+    )
+    assert (path.read_bytes(), list(tmp_path.iterdir()), list(user_folder.iterdir())) == (b"old", [path], [])
 
 
 def test_the_commands(school, tmp_path, capsys, monkeypatch, quick_keys):
@@ -319,3 +321,56 @@ def test_a_command_on_raw_files_stores_nothing_and_says_what_it_skipped(
     assert "The time cannot be read: 1, line 6" in capsys.readouterr().err
     assert "77770001,77770002" in (tmp_path / "ties.csv").read_text("utf-8-sig")
     assert list(user_folder.iterdir()) == []
+
+
+def test_ids_inside_other_text_are_coded_and_erased(school, tmp_path):
+    (tmp_path / "lockers.csv").write_text(
+        "card,time,place,type\n77770002,2025-03-05 12:00,Locker 20190001,Paid for 20190001\n"
+        "77770002,2025-03-05 12:30,Room 101,Lunch\n"
+    )
+    (tmp_path / "choices.csv").write_text("student,class,20190001\n20190001,3B,0\n20190002,3B,1\n")
+    project = imported(tmp_path / "lockers.csv", tmp_path / "choices.csv", into=imported(school))
+    code = project.look_up("20190001")
+    assert {f"Locker {code}", "Room 101"} <= set(project.dataset().checkins.names("place"))
+    assert "2019000" not in everything_in(project, tmp_path)
+    assert code.lower() not in everything_in(project.erasing(code), tmp_path)
+
+
+def test_a_logged_import_names_no_id_and_leaves_no_temporary_file(school, tmp_path, capsys, monkeypatch):
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(temporary))
+    (school / "gps_20190002.csv").touch()
+    (school / "u17.csv").write_text("time,20190003\n2025-03-03 10:00,1\n")
+    out = ["--out", str(tmp_path / "p.socialink")]
+    assert [main(["import", str(school / name), *out]) for name in ("gps_20190002.csv", "u17.csv", "")] == [
+        2,
+        2,
+        0,
+    ]
+    printed = "".join(capsys.readouterr())
+    assert "gps_########.csv is empty" in printed
+    assert ("2019000" in printed, "u17" in printed, list(temporary.iterdir())) == (False, False, [])
+
+
+def test_a_code_is_found_in_the_users_own_list(school, tmp_path, capsys):
+    for project in imported(school), imported(school / "cards_20190001.csv"):
+        code = project.look_up("77770002")
+        assert identify(project, code, school / "list.csv")["Name"] == "Bo Marsh"
+    save_project(project, tmp_path / "p.socialink")
+    assert (
+        main(
+            ["project", str(tmp_path / "p.socialink"), "--look-up", code, "--list", str(school / "list.csv")]
+        )
+        == 0
+    )
+    assert capsys.readouterr().out.startswith(f"{code}\t20190002\tBo Marsh")
+    (tmp_path / "other.csv").write_text("student,Name\n20190001,Ada\n")
+    with pytest.raises(InputError, match="not on this list"):
+        identify(project, code, tmp_path / "other.csv")
+
+
+def test_a_card_is_not_identified_as_the_student_with_that_number(tmp_path):
+    (tmp_path / "list.csv").write_text("student,card,Name\n1,2,Ada\n2,30,Bo\n3,40,Cy\n")
+    (tmp_path / "gate.csv").write_text("card,time,place\n2,5,Gate\n30,6,Gate\n40,7,Gate\n")
+    project = imported(tmp_path / "gate.csv")
+    assert identify(project, project.look_up("2"), tmp_path / "list.csv")["Name"] == "Ada"

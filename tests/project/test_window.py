@@ -2,16 +2,18 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QDialog, QLineEdit, QSpinBox
+from PySide6.QtWidgets import QAbstractButton, QDialog, QFileDialog, QLineEdit, QSpinBox
 
 from socialink.data.project.format import is_encrypted
 from socialink.data.project.storage import open_project
+from socialink.data.reading.profiles import load_profile, profile_names
 from socialink.data.scope import Scope
 from socialink.ties.parameters import TieParameters
 from socialink_gui.actions import Edit
 from socialink_gui.project.dialogs import select
 from socialink_gui.shell import exports
 from tests.driving import closed, opened_window, settle
+from tests.project.test_project import everything_in
 
 
 @pytest.fixture(autouse=True)
@@ -219,3 +221,47 @@ def test_real_files_are_not_added_to_a_sample(window, school):
     window.session.apply(Edit(TieParameters, {"gamma": 2}))
     import_all(window, school / "list.csv")
     assert (list(window.session.data.tables()), window.session.data.simulated) == (["students"], False)
+
+
+def test_answers_are_remembered_and_top_ups_take_one_click(window, tmp_path):
+    path = tmp_path / "april.csv"
+    path.write_text("card,time,place,type\nA,03/04/2025 12:00,Shop,Sale\nB,03/04/2025 12:00,Shop,Top-up\n")
+    offer(window, path)
+    for text in "3 April 2025", "Leave out “Top-up”", "Import", "Done":
+        press(window, text)
+    (path := tmp_path / "may.csv").write_text((tmp_path / "april.csv").read_text().replace("/04/", "/05/"))
+    import_all(window, path)
+    assert window.session.data.checkins.frame["local"].tolist() == [1743681600, 1746273600]
+
+
+def test_a_filter_on_a_student_is_not_remembered(window, school):
+    dialog = offer(window, school / "cards_20190001.csv")
+    pick(window, dialog.options.lists["date_order"], "dmy")
+    pick(window, dialog.options.filter_column, "card")
+    press(window, "Import")
+    assert [load_profile(name).where for name in profile_names()] == [()]
+
+
+def test_the_selected_code_is_found_in_the_list(window, school, monkeypatch, user_folder):
+    import_all(window, school / "cards_20190001.csv")
+    window.session.apply(Edit(Scope, {"student": window.projects.document.project.look_up("77770002")}))
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(school / "list.csv"), ""))
+    window.projects.look_up()
+    press(window, "Find the name in my list")
+    assert "Name: Bo Marsh" in dialogs(window)[-1].row.text()
+    dialogs(window)[-1].field.setText("77770003")
+    assert "Name: Cy Reed" in dialogs(window)[-1].row.text()
+    press(window, "Cancel")
+    window.projects.document.write_recovery()
+    settle(window)
+    (recovery,) = user_folder.rglob("*.socialink")
+    stored = everything_in(open_project(recovery), school)
+    stored += "".join(path.read_text("latin-1") for path in user_folder.rglob("*.*") if path.is_file())
+    assert [text for text in ("7777000", "2019000", "arsh") if text in stored] == []
+
+
+def test_a_picture_dropped_on_positions_becomes_the_floor_plan(window, school, tmp_path):
+    import_all(window, school / "gps_20190001.csv")
+    window.grab().save(str(tmp_path / "yard.png"))
+    window.projects.open_paths([tmp_path / "yard.png"])
+    assert (dialogs(window), list(window.session.data.attachments)) == ([], ["floor-plan.png"])

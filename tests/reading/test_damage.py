@@ -2,18 +2,23 @@
 
 import gzip
 import io
+import json
+import zipfile
 from functools import cache
 
 import pandas as pd
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from socialink.data.project.format import MANIFEST
 from socialink.data.project.project import Project
 from socialink.data.project.storage import open_project, save_project
 from socialink.data.reading.files import read_with_summary
-from socialink.data.reading.summary import full_summary
+from socialink.data.reading.summary import full_summary, skipped_rows
 from socialink.errors import InputError
+from tests.project.test_format import KEPT
 from tests.reading.test_layouts import GPX, LAYOUTS
+from tests.reading.test_limits import with_member
 from tests.reading.test_saved_forms import CLEAN, HEADER, ROWS
 
 LISTS = [
@@ -98,3 +103,59 @@ def test_a_damaged_project_is_refused_or_whole(tmp_path_factory, damage):
         if isinstance(found, str)
         else found.equals(open_project(whole).dataset().checkins.frame)
     )
+
+
+@settings(max_examples=60)
+@given(DAMAGE)
+def test_damaged_tracks(tmp_path_factory, damage):
+    path = tmp_path_factory.getbasetemp() / "damaged.gpx"
+    path.write_bytes(damaged(GPX.encode(), damage))
+    assert result_or_message(lambda: full_summary(read_with_summary(path)))
+
+
+@settings(max_examples=60)
+@given(st.data(), DAMAGE)
+def test_workbooks_damaged_before_they_were_packed(tmp_path_factory, data, damage):
+    name = data.draw(st.sampled_from(zipfile.ZipFile(io.BytesIO(packed_files()[0])).namelist()))
+    path = tmp_path_factory.getbasetemp() / "damaged.xlsx"
+    path.write_bytes(with_member(packed_files()[0], name, lambda content: damaged(content, damage)))
+    assert result_or_message(lambda: full_summary(read_with_summary(path)))
+
+
+def with_one_value_changed(value, data):
+    if isinstance(value, dict | list) and value and data.draw(st.integers(0, 5)):
+        key = data.draw(
+            st.sampled_from(
+                list(value) + ["sources"] * 9 * ("sources" in value)
+                if isinstance(value, dict)
+                else range(len(value))
+            )
+        )
+        value[key] = with_one_value_changed(value[key], data)
+        return value
+    return data.draw(st.sampled_from([None, -1, 1e99, "", "wifi", "utc", [], ["frame"], [[]], {}, {"a": []}]))
+
+
+@settings(max_examples=60)
+@given(st.data(), DAMAGE)
+def test_projects_damaged_before_they_were_packed(tmp_path_factory, data, damage):
+    """The zip's checksums cannot show this damage."""
+    whole, path = (KEPT / "format-1.socialink").read_bytes(), tmp_path_factory.getbasetemp() / "odd.socialink"
+    archive = zipfile.ZipFile(io.BytesIO(whole))
+    other = st.sampled_from(archive.namelist())
+    name, change = data.draw(
+        st.sampled_from(
+            [
+                (MANIFEST, lambda text: json.dumps(with_one_value_changed(json.loads(text), data))),
+                (data.draw(other), lambda content: damaged(content, damage)),
+                (data.draw(other), lambda _: archive.read(data.draw(other))),
+            ]
+        )
+    )
+    path.write_bytes(with_member(whole, name, change))
+
+    def use():
+        project = open_project(path)
+        return full_summary(project.assembly()), skipped_rows(project.assembly()), project.place_names()
+
+    assert result_or_message(use)

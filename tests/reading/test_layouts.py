@@ -1,5 +1,7 @@
+import pandas as pd
 import pytest
 
+from socialink.data.reading import limits
 from socialink.data.reading.files import read, read_with_summary
 from socialink.data.reading.summary import daily_records, remarks
 from socialink.errors import InputError
@@ -287,3 +289,67 @@ def test_groups_a_row_each_or_a_student_a_row(write, content):
 def test_a_list_of_a_stated_kind_may_have_any_headers(write):
     data = read(students=write("Élève,Klas / a,3B"), survey=write("Wer,Wen / a,b", "pairs.csv"))
     assert (rows(data.students), rows(data.survey)) == ([("a", "3B")], [("a", "b")])
+
+
+def test_a_dash_is_nobody_and_a_grouped_number_is_its_id(load):
+    assembly = load(
+        "student,time,place / " + " / ".join(f"{name},{NOON},Hall" for name in ["20.190.001", "1.500", "-"])
+    )
+    assert assembly.data.checkins.frame["student"].tolist() == ["20190001", "1.500"]
+    assert skipped(assembly) == [(4, "No student")]
+
+
+def test_a_number_is_preferred_to_a_name_that_two_students_share(load):
+    checkins = load(f"Student,Card No,Time,Till / Jo Li,11,{NOON},Shop / Jo Li,12,{NOON},Shop").data.checkins
+    assert checkins.frame["student"].tolist() == ["11", "12"]
+
+
+def test_a_list_never_keeps_other_ids_as_attributes(load):
+    lines = [
+        f"s{at},3B,04A1B2C{at},{7001 + at},{54321 + at},{at + 1},{1200 + at},{('true', 'TRUE')[at > 7]}"
+        for at in range(10)
+    ]
+    assembly = load("student,class,Mifare,Locker card,Library,Seat no,SAT,Boarder / " + " / ".join(lines))
+    assert list(assembly.data.students.frame) == ["student", "class", "SAT", "Boarder"]
+    assert set(assembly.data.students.frame["Boarder"]) == {"true"}
+    assert set(assembly.sources[0].aliases["column"]) == {"Mifare", "Locker card", "Library"}
+
+
+def test_a_sheet_for_each_class_gives_the_class(tmp_path):
+    with pd.ExcelWriter(tmp_path / "lists.xlsx") as book:
+        for name, student in ("3A", "a"), ("3B", "b"):
+            pd.DataFrame({"Student number": [student], "Name": "Jo"}).to_excel(
+                book, sheet_name=name, index=False
+            )
+    assert rows(read(tmp_path / "lists.xlsx").students) == [("a", "3A"), ("b", "3B")]
+
+
+def test_a_list_with_no_header_may_lack_an_id(load):
+    lines = [f"{1500 + at if at else ''},3B,{'MF'[at % 2]}" for at in range(10)]
+    assert len(load(" / ".join(lines)).data.students) == 9
+
+
+def test_a_list_that_fits_no_log_says_what_it_lacks(write):
+    assembly = read_with_summary(
+        write(f"card,time,place / 0071,{NOON},Hall"), write("student,class / 71,3B", "list.csv")
+    )
+    assert "leading zeros" in remarks(assembly)[0]
+
+
+def test_wifi_does_not_hide_a_day_on_which_the_cards_were_down(write):
+    def lines(count):
+        return " / ".join(
+            f"s{at},2025-03-{day:02} 12:00,Hall" for day in range(3, 12) for at in range(count(day))
+        )
+
+    cards = write("student,time,place / " + lines(lambda day: 1 if day == 10 else 30))
+    days = daily_records(read(cards, write("username,start,ap / " + lines(lambda day: 200), "wifi.csv")))
+    assert [(row.day.day, row.records, row.usual) for row in days[days["low"]].itertuples()] == [(10, 1, 30)]
+
+
+def test_what_a_folder_leaves_out_is_listed(write, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "PICTURE_BYTES", 5)
+    write("Code,time,X,Y / A,1,2,0")
+    write(",A,B,C / A,0,1,2 / B,1,0,2 / C,2,2,0", "geodesic.csv")
+    write(b"a picture", "plan.png")
+    assert [note.split()[2] for note in read_with_summary(tmp_path).notes] == ["plan.png", "geodesic.csv:"]

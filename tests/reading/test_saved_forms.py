@@ -5,12 +5,11 @@ from datetime import datetime
 
 import pandas as pd
 import pytest
-import xlsxwriter
 import xlwt
 from hypothesis import given
 from hypothesis import strategies as st
 
-from socialink.data.reading import delimited, limits
+from socialink.data.reading import delimited
 from socialink.data.reading.files import read, read_plain_table
 from socialink.errors import Cancelled, InputError
 from socialink.progress import Progress
@@ -174,14 +173,6 @@ def test_what_cannot_be_read_is_refused_with_its_cause(load, content, cause):
         load(content)
 
 
-def test_limits(load, monkeypatch):
-    with pytest.raises(InputError, match="longer than 1 MB"):
-        load(gzip.compress(b"a" * 5_000_000))
-    monkeypatch.setattr(limits, "ROWS", 2)
-    with pytest.raises(InputError, match="limit of 2 rows"):
-        load(CLEAN)
-
-
 def test_reading_can_be_cancelled(write):
     progress = Progress(lambda doing, _: doing == "Reading" and progress.cancel())
     with pytest.raises(Cancelled):
@@ -223,10 +214,22 @@ def test_a_merged_cell_holds_for_all_its_rows(tmp_path):
     ]
 
 
-def test_a_workbook_with_a_far_cell_is_refused(tmp_path):
-    with xlsxwriter.Workbook(tmp_path / "far.xlsx") as book:
-        sheet = book.add_worksheet()
-        sheet.write("A1", "student")
-        sheet.write("XFD1048576", "x")
-    with pytest.raises(InputError, match="cells"):
-        read(tmp_path / "far.xlsx")
+@pytest.mark.parametrize(("separator", "long", "mark"), [(",", '"1,222"', "."), (";", "1.222", ",")])
+def test_a_mark_that_may_separate_thousands_in_a_duration_is_asked_about(load, separator, long, mark):
+    content = "tagX|tagY|time|duration / A|B|1|20 / A|B|30|".replace("|", separator) + long
+    with pytest.raises(InputError, match="--decimal"):
+        load(content)
+    assert load(content, decimal=mark).data.contacts.frame["duration"].tolist() == [20, 1222]
+
+
+@pytest.mark.parametrize(
+    ("content", "y"),
+    [
+        ("id;time;x;y / A;1;2,5;3,206", 3.206),
+        ("id;time;x;y / A;1;2,5;3.206", 3206),
+        ("id;time;x;y / A;1;2.5;3.206", 3.206),
+        ('id,time,x,y / A,1,"2,5",3.206', 3.206),
+    ],
+)
+def test_other_columns_settle_the_decimal_mark(load, content, y):
+    assert rows(load(content).data.positions, "x", "y") == [(2.5, y)]

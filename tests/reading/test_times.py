@@ -1,5 +1,6 @@
 from datetime import datetime
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 from socialink.data.reading.files import read
 from socialink.data.reading.options import NeedsChoice
 from socialink.data.reading.summary import remarks
+from socialink_gui.cli import main
 from tests.reading.looking import clocks, skipped
 
 
@@ -153,3 +155,37 @@ def test_impossible_times_are_skipped(load):
     bad = ["2025-02-30 12:00", "2025-03-03 25:00", "1970-01-01 00:00", "12"]
     assembly = load(log(*bad, *(f"2025-03-03 12:0{minute}" for minute in range(5))))
     assert [line for line, _ in skipped(assembly)] == [2, 3, 4, 5]
+
+
+@pytest.mark.parametrize(
+    "odd", ["2025-03-04", "2025-03-04T12+01", "2025-03-04 24:00", "2025-03-04 12:00Z", "1999-01-01 00:01", ""]
+)
+def test_the_short_cut_for_iso_times_agrees_with_the_long_way(load, odd):
+    times = ["2025-03-03 12:00", "2025-03-05T23:59:59", "2024-02-29 00:00:01", odd]
+    short, long = load(log(*times)), load(log(*(f" {time}" for time in times)))
+    assert short.data.checkins.frame.equals(long.data.checkins.frame)
+    assert skipped(short) == skipped(long)
+
+
+def test_a_stated_order_that_the_dates_disprove_is_refused(load):
+    with pytest.raises(NeedsChoice, match=r"04/13/2025 are not in the order day.*--date-order mdy"):
+        load(log(*(f"04/{day:02}/2025 12:00" for day in range(1, 15))), date_order="dmy")
+
+
+def test_days_and_months_that_a_spreadsheet_swapped_are_swapped_back(tmp_path, load):
+    times = [datetime(2025, 3, 4, 12), datetime(2025, 12, 4, 12), "13/04/2025 12:00", "20/04/2025 12:00"]
+    pd.DataFrame({"student": "A", "time": times, "place": "Hall"}).to_excel(
+        tmp_path / "log.xlsx", index=False
+    )
+    assembly = load((tmp_path / "log.xlsx").read_bytes())
+    assert clocks(assembly.data.checkins) == [f"2025-04-{day:02} 12:00:00" for day in (3, 12, 13, 20)]
+    assert "swapped back" in remarks(assembly)[0]
+    mixed = load(log("2025-04-03 12:00", "2025-04-12 12:00", "13/04/2025 12:00"))
+    assert clocks(mixed.data.checkins) == [f"2025-04-{day:02} 12:00:00" for day in (3, 12, 13)]
+
+
+@pytest.mark.parametrize("method", ["evidence", "count"])
+def test_ties_refuse_dates_alone_and_name_the_cause(write, tmp_path, capsys, method):
+    path = write(log("2025-03-03", "2025-03-03"))
+    assert main(["ties", str(path), "--method", method, "--out", str(tmp_path / "ties.csv")]) == 2
+    assert "no times of day" in capsys.readouterr().err.splitlines()[-1]

@@ -3,9 +3,10 @@
 import os
 import re
 import tempfile
+import zlib
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pandas as pd
@@ -18,6 +19,20 @@ _ROWS_AT_A_TIME = 10_000
 _FORMULA = re.compile(r"[\t\r]|\s*[=@]|\s*[+-](?!\d*\.?\d*$)")
 
 
+def _settle(folder: Path, prefix: str) -> None:
+    """Remove what killed writes left, which may hold an erased student, and make the new name last."""
+    with suppress(OSError):
+        for leftover in folder.glob(f"{prefix}*"):
+            leftover.unlink()
+    # Windows and some network drives cannot flush a folder.
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
 @contextmanager
 def replacing(path: str | Path) -> Iterator[Path]:
     """Yield an owner-only file to write. It takes the place of `path` only once it is whole and on disk."""
@@ -27,7 +42,8 @@ def replacing(path: str | Path) -> Iterator[Path]:
             yield path  # A pipe or a device cannot be replaced.
             return
         target = path.resolve()
-        handle, name = tempfile.mkstemp(dir=target.parent, prefix=".socialink-", suffix=path.suffix)
+        prefix = f".socialink-{zlib.crc32(os.fsencode(target.name)):08x}-"
+        handle, name = tempfile.mkstemp(dir=target.parent, prefix=prefix, suffix=path.suffix)
         os.close(handle)
         partial = Path(name)
         try:
@@ -37,6 +53,7 @@ def replacing(path: str | Path) -> Iterator[Path]:
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
+        _settle(target.parent, prefix)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
 

@@ -8,10 +8,10 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from socialink.data.project.codes import all_ids, with_plain_names
+from socialink.data.project.codes import all_ids, with_plain_cells, with_plain_names
 from socialink.data.reading.identities import Identities, ids_in
 from socialink.data.reading.source import Source
-from socialink.data.tables import PERSON_COLUMNS
+from socialink.data.tables import PERSON_COLUMNS, labels, rows_where
 from socialink.parameters import Settings
 
 # What an erased id was: a listed student's main id, one of their other ids or devices, or on no list.
@@ -30,6 +30,9 @@ class Erased:
 
     def mark(self, name: str) -> str:
         return self.marks.get(self._hash(name), "")
+
+    def label(self, name: str) -> str:
+        return self._hash(name)[:4]
 
     def adding(self, names: set[str], mark: str) -> Self:
         fresh = {self._hash(name): mark for name in sorted(names) if mark != OTHER or not self.mark(name)}
@@ -56,15 +59,18 @@ def _without(source: Source, gone: set[str], erased: Erased, identities: Identit
         theirs |= {name for name in ids_in(frame, ["device"]) if identities.owner(name) in gone}
         unnamed = frame["student"].isna() if "student" in frame else True
         drop |= (frame["device"].isin(theirs | set(frame["device"][drop])) & unnamed).to_numpy()
-    frame = frame[~drop].reset_index(drop=True)
+    frame = rows_where(frame, ~drop)
     for name in frame.select_dtypes("category"):
-        frame[name] = frame[name].cat.remove_unused_categories()
+        frame[name] = labels(frame[name])
     if aliases is not None:
         aliases = aliases[~aliases["student"].isin(names)].reset_index(drop=True)
-    source = replace(source, frame=frame, aliases=aliases)
-    if source.named_by_person and not names:
-        return source
-    return with_plain_names(source, lambda text: "erased" if erased.mark(text) else None)
+
+    def hide(text: str) -> str | None:
+        # Each student gets another label, so that two recordings or places do not become one.
+        return f"erased {erased.label(text)}" if erased.mark(text) else None
+
+    source = with_plain_cells(replace(source, frame=frame, aliases=aliases), hide)
+    return source if source.named_by_person and not names else with_plain_names(source, hide)
 
 
 def purge(sources: Sequence[Source], erased: Erased) -> tuple[list[Source], Erased]:

@@ -12,8 +12,11 @@ from socialink.data.project.codes import (
     all_ids,
     has_devices,
     hider,
+    wary,
     with_codes,
     with_device_codes,
+    with_plain_cells,
+    with_plain_names,
     without_ids,
 )
 from socialink.data.project.erasing import MAIN, UNLISTED, Erased, purge, settings_without
@@ -94,15 +97,16 @@ class Project:
         if len(set(codes.values())) < len(codes):
             raise InputError("By rare chance two ids get the same code. Use a new secret for this project.")
         hide = hider(codes, known, secret)
+        hide_more = wary(hide, secret)
         sources = [
-            replace(with_codes(source, codes, hide), digest=source.digest and secret.code(source.digest))
+            replace(
+                with_plain_names(with_plain_cells(with_codes(source, codes), hide), hide_more),
+                digest=source.digest and secret.code(source.digest),
+            )
             for source in sources
         ]
-        return (
-            sources,
-            {without_ids(name, hide): content for name, content in attachments.items()},
-            secret.fingerprint,
-        )
+        pictures = {without_ids(name, hide_more): content for name, content in attachments.items()}
+        return sources, pictures, secret.fingerprint
 
     def adding(
         self,

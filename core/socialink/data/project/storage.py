@@ -4,7 +4,7 @@ import io
 import json
 import zipfile
 import zlib
-from dataclasses import fields
+from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -20,13 +20,31 @@ from socialink.data.project.format import ENCRYPTED, MANIFEST, VERSION, WrongPas
 from socialink.data.project.project import Project
 from socialink.data.reading import limits
 from socialink.data.reading.formats import reading
+from socialink.data.reading.parquet import open_coded, page_bytes, text_bytes
 from socialink.data.reading.source import Source
+from socialink.data.reading.vocabulary import KINDS
 from socialink.errors import InputError
 from socialink.parameters import Settings
 from socialink.progress import SILENT, Progress
 
 _TABLES = ("frame", "aliases", "skipped")
+# The rest of a source as the manifest has it, and how each value is read. Changing these changes the format.
+_DETAILS: dict[str, Callable[[Any], Any]] = {
+    "kind": str,
+    "files": lambda names: tuple(map(str, names)),
+    "named_by_person": bool,
+    "digest": str,
+    "clock": str,
+    "rows_read": int,
+    "rows_merged": int,
+    "notes": lambda notes: tuple(map(str, notes)),
+    "rename": lambda names: {old: str(new) for old, new in names.items()},
+}
+_CLOCKS = ("wall", "offset", "utc", "relative")
+# Seconds either side of 1970. No reader gives a time beyond this.
+_TIME_SPAN = 1 << 33
 _ROWS_A_GROUP = 1 << 21
+_CELL_BYTES = 8
 _MANIFEST_BYTES = 64 << 20
 
 
@@ -65,7 +83,10 @@ def _manifest(project: Project) -> dict[str, Any]:
         "settings": project.settings.values,
         "attachments": list(project.attachments),
         "sources": [
-            {field.name: getattr(source, field.name) for field in fields(source) if field.name not in _TABLES}
+            {
+                **{name: getattr(source, name) for name in _DETAILS},
+                "tables": [name for name in _TABLES if getattr(source, name) is not None],
+            }
             for source in project.sources
         ],
     }
@@ -75,6 +96,12 @@ def save_project(
     project: Project, path: str | Path, passphrase: str = "", progress: Progress = SILENT
 ) -> None:
     """Write an owner-only file that takes the place of `path` only once it is whole."""
+    # A project that could not be opened again must not take the place of one that can.
+    tables = [getattr(source, name) for source in project.sources for name in _TABLES]
+    size = sum(frame.size * _CELL_BYTES for frame in tables if frame is not None)
+    limits.check_bytes(
+        size + sum(map(len, project.attachments.values())), limits.PROJECT_BYTES, "This project"
+    )
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         archive.writestr(
@@ -106,16 +133,44 @@ class _Archive:
         limits.check_bytes(sum(member.file_size for member in archive.infolist()), limits.PROJECT_BYTES, name)
         limits.check_bytes(archive.getinfo(MANIFEST).file_size, _MANIFEST_BYTES, name)
 
-    def table(self, member: str) -> pd.DataFrame | None:
-        if member not in self._archive.namelist():
-            return None
-        file = pq.ParquetFile(pa.BufferReader(self._archive.read(member)))
-        details = file.metadata
-        limits.check_rows(details.num_rows, self._name)
-        pages = sum(details.row_group(group).total_byte_size for group in range(details.num_row_groups))
-        self._unpacked += max(pages, details.num_rows * details.num_columns * 8)
+    def _count(self, size: int) -> None:
+        self._unpacked += size
         limits.check_bytes(self._unpacked, limits.PROJECT_BYTES, self._name)
+
+    def table(self, member: str) -> pd.DataFrame:
+        stored = pa.BufferReader(self._archive.read(member))
+        file = pq.ParquetFile(stored)
+        rows = sum(file.metadata.row_group(group).num_rows for group in range(file.num_row_groups))
+        limits.check_rows(rows, self._name)
+        if any(pa.types.is_nested(column.type) for column in file.schema_arrow):
+            raise ValueError
+        self._count(max(sum(page_bytes(file)), rows * file.metadata.num_columns * _CELL_BYTES))
+        if plain := [column.name for column in file.schema_arrow if _is_plain_text(column.type)]:
+            columns = open_coded(stored).read(plain).columns
+            self._count(sum(text_bytes(chunk) for column in columns for chunk in column.chunks))
         return file.read().to_pandas(split_blocks=True, self_destruct=True)
+
+
+def _is_plain_text(kind: pa.DataType) -> bool:
+    return not pa.types.is_dictionary(kind) and not pa.types.is_primitive(kind) and not pa.types.is_null(kind)
+
+
+def _source(details: dict[str, Any], folder: str, members: _Archive) -> Source:
+    values = {name: read(details[name]) for name, read in _DETAILS.items()}
+    source = Source(
+        **values, **{name: members.table(f"{folder}/{name}.parquet") for name in details["tables"]}
+    )
+    times = [
+        source.frame[name] for name in ("time", "local") if KINDS[source.kind].is_log and name in source.frame
+    ]
+    if (
+        source.clock not in _CLOCKS
+        or list(source.skipped) != ["file", "line", "reason"]
+        or not source.skipped["file"].between(0, len(source.files) - 1).all()
+        or any(time.min() < -_TIME_SPAN or time.max() > _TIME_SPAN for time in times)
+    ):
+        raise ValueError
+    return source
 
 
 def _project(archive: zipfile.ZipFile, name: str, progress: Progress) -> Project:
@@ -129,12 +184,7 @@ def _project(archive: zipfile.ZipFile, name: str, progress: Progress) -> Project
     sources = []
     for number, details in enumerate(manifest["sources"], 1):
         progress.report("Opening the project", (number - 1) / len(manifest["sources"]))
-        tables = {table: members.table(f"sources/{number}/{table}.parquet") for table in _TABLES}
-        texts = {key: tuple(map(str, details[key])) for key in ("files", "notes")}
-        counts = {key: int(details[key]) for key in ("rows_read", "rows_merged")}
-        sources.append(Source(**{**details, **tables, **texts, **counts}))
-        if not tables["skipped"]["file"].between(0, len(texts["files"]) - 1).all():  # type: ignore[index]
-            raise ValueError
+        sources.append(_source(details, f"sources/{number}", members))
     return Project(
         tuple(sources),
         Settings({key: dict(values) for key, values in manifest["settings"].items()}),

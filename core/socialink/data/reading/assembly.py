@@ -180,6 +180,6 @@ def assemble(
         notes.append(
             "Some files count seconds from their start and others have dates, so their times do not line up."
         )
-    return Assembly(
-        Dataset(**tables), tuple(sources), zone, overlap, tuple(sorted(excluded_days)), tuple(notes)
-    )
+    data = Dataset(**tables)
+    limits.check_names(len(data.people()), "student", "These files together")
+    return Assembly(data, tuple(sources), zone, overlap, tuple(sorted(excluded_days)), tuple(notes))

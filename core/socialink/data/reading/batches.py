@@ -26,7 +26,10 @@ _TABLE_SUFFIXES = {"", ".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".log", 
 _TABLE_SUFFIXES |= {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 
 _PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg", ".svg", ".pdf"}
-_NOT_A_VISIT = re.compile(r"(?i)(access )?(denied|refused|geweigerd)|top.?up|opwaarder|禁止|拒绝|存款|充值")
+_NOT_A_VISIT = re.compile(
+    r"(?i)(access |toegang )?(denied|refused|declined|geweigerd)|top.?up|opwaarder|禁止|拒绝|存款|充值"
+)
+FILTER_ADVICE = "A row filter can leave them out."
 _PLAN_NAME = re.compile(r"(?i)plan|map|yard|plattegrond|plein|平面图")
 
 
@@ -86,6 +89,7 @@ def find_batches(
     paths: Iterable[str | Path], options: ImportOptions, progress: Progress = SILENT
 ) -> tuple[list[Batch], list[str]]:
     """Look at the start of each file. Also returns why any file in a folder was left out."""
+    paths = list(paths)
     files = _files(paths)
     root = (
         Path(os.path.commonpath([file.resolve().parent for file in files]))
@@ -140,6 +144,12 @@ def find_batches(
             if not optional:
                 raise
             left_out.append(str(error))
+    if any(batch.layout.kind == "positions" for batch in batches):
+        left_out += [
+            f"{file.name} is over the limit of {limits.PICTURE_BYTES >> 20} MB for a floor plan."
+            for file, fits in _plans(paths).items()
+            if not fits
+        ]
     return batches, left_out
 
 
@@ -162,28 +172,33 @@ def _without_copies(sheets: Sequence[Sheet], layout: Layout, progress: Progress)
     return distinct
 
 
-def find_pictures(paths: Iterable[str | Path], sources: Sequence[Source]) -> dict[str, bytes]:
-    """The pictures in folders that hold positions: one may be the floor plan."""
-    if all(source.kind != "positions" for source in sources):
-        return {}
+def _plans(paths: Iterable[str | Path]) -> dict[Path, bool]:
+    """The picture in these folders that may be the floor plan, and whether it is small enough."""
     found = (file for path in map(Path, paths) if path.is_dir() for file in sorted(path.iterdir()))
     pictures = [file for file in found if file.suffix.lower() in _PICTURE_SUFFIXES and file.is_file()]
     # Among other pictures, such as results and photographs, only one named as a plan is taken.
     plans = [file for file in pictures if _PLAN_NAME.search(file.stem)] or pictures * (len(pictures) == 1)
-    for file in plans[:1]:
-        with reading(file):
-            if file.stat().st_size <= limits.PICTURE_BYTES:
+    return {file: file.stat().st_size <= limits.PICTURE_BYTES for file in plans[:1]}
+
+
+def find_pictures(paths: Iterable[str | Path], sources: Sequence[Source]) -> dict[str, bytes]:
+    """The floor plan in folders that hold positions."""
+    for file, fits in _plans(paths).items():
+        if fits and any(source.kind == "positions" for source in sources):
+            with reading(file):
                 return {file.name: file.read_bytes()}
     return {}
 
 
-def _unfiltered(batch: Batch) -> list[str]:
-    """A reminder, if the first rows show refused swipes or top-ups and there is no row filter."""
+def suggested_filter(batch: Batch) -> tuple[str, list[str]] | None:
+    """A column and its values that mark refused swipes or top-ups in the first rows, if none is filtered."""
     sheet = batch.sheets[0]
     for column, name in enumerate(sheet.header[:50] if batch.layout.kind == "checkins" else ()):
-        if not batch.options.where and any(map(_NOT_A_VISIT.match, sheet.values(column))):
-            return [f"The column {name} shows refused swipes or top-ups. A row filter can leave them out."]
-    return []
+        if not batch.options.where and (
+            values := sorted({*filter(_NOT_A_VISIT.match, sheet.values(column))})
+        ):
+            return name, values
+    return None
 
 
 def read_batch(batch: Batch, progress: Progress = SILENT) -> Source:
@@ -198,7 +213,9 @@ def read_batch(batch: Batch, progress: Progress = SILENT) -> Source:
     except NeedsChoice as error:
         error.args = (f"{batch.label}: {error}",)
         raise
-    notes = [*source.notes, *rows.notes, *_unfiltered(batch)]
+    notes = [*source.notes, *dict.fromkeys(rows.notes)]
+    if suggested := suggested_filter(batch):
+        notes.append(f"The column {suggested[0]} shows refused swipes or top-ups. {FILTER_ADVICE}")
     if copies := len(batch.sheets) - len(sheets):
         notes.append(f"Files left out as copies of another: {copies:,}.")
     if not sheets[0].header_row and not batch.options.columns and batch.layout.kind != "groups":
@@ -231,7 +248,11 @@ def read_sources(
     """A source for each layout among the files, and why any optional file or sheet was left out."""
     batches, left_out = find_batches(paths, options, progress)
     sources = []
+    any_known = any(batch.layout.kind and not batch.layout.missing() for batch in batches)
     for batch in batches:
+        if batch.optional and any_known and not batch.layout.kind:
+            left_out.append(f"{batch.label}: no known kind of table.")
+            continue
         try:
             check_layout(batch.sheets[0], batch.layout)
         except InputError as error:

@@ -11,6 +11,7 @@ from socialink.errors import InputError
 
 _MONTHS = "jan feb mar|mrt|maa|mär apr may|mei|mai jun jul aug sep oct|okt nov dec|dez".split()  # noqa: SIM905
 _MONTH = re.compile("|".join(rf"(?<![a-z])({names})" for names in _MONTHS))
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 # Stands for a missing year. It is a leap year, so that every day has a place in it.
 NO_YEAR = 1904
 # A column with more distinct values than this holds something else, and would be slow to try.
@@ -64,14 +65,49 @@ def _meanings(days: np.ndarray) -> dict[str, str]:
     return {order: text for text, order in reversed(texts.items())}
 
 
+def unswapped(texts: list[str], days: np.ndarray, counts: np.ndarray) -> np.ndarray | None:
+    """Mend a column that a spreadsheet has read in the wrong order, or return None if it has not.
+
+    Set to month first, it turns 03/04/2025 into 2025-03-04, and leaves 13/04/2025 as text.
+    """
+    used = np.flatnonzero(np.isfinite(days) & (counts > 0))
+    converted = [at for at in used if _ISO_DATE.fullmatch(texts[at])]
+    left = [texts[at] for at in used if not _ISO_DATE.fullmatch(texts[at])]
+    if not converted or not left or any(int(texts[at][8:]) > 12 for at in converted):
+        return None
+    if any(np.isfinite(_readings(text)[:2]).sum() != 1 for text in left):
+        return None
+    mended = days.copy()
+    for at in converted:
+        year, day, month = map(int, texts[at].split("-"))
+        mended[at] = day_number(year, month, day)
+    return mended if np.ptp(mended[used]) < np.ptp(days[used]) / 2 else None
+
+
+def _check_order(order: str, texts: list[str], valid: np.ndarray) -> None:
+    """An order saved for an earlier export must not quietly misread the first 12 days of this one."""
+    stated = list(DATE_ORDERS).index(order)
+    if stated == 2 or (valid[stated] & ~valid[1 - stated]).any():
+        return
+    if len(against := np.flatnonzero(valid[1 - stated] & ~valid[stated])) > 1:
+        other = list(DATE_ORDERS)[1 - stated]
+        raise NeedsChoice(
+            f"Dates like {texts[against[0]]} are not in the order {DATE_ORDERS[order]}.",
+            "date_order",
+            f"Use --date-order {other}.",
+            {other: f"They are {DATE_ORDERS[other]}"},
+        )
+
+
 def parse_dates(texts: list[str], counts: np.ndarray, order: str) -> np.ndarray:
     """Days since 1970 for distinct dates that occur `counts` times; NaN where one cannot be read."""
     days = np.full((3, len(texts)), np.nan)
     for position in np.argsort(-counts, kind="stable")[:_MOST_DATES]:
         days[:, position] = _readings(texts[position])
-    if order:
-        return days[list(DATE_ORDERS).index(order)]
     valid = np.isfinite(days) & (counts > 0)
+    if order:
+        _check_order(order, texts, valid)
+        return days[list(DATE_ORDERS).index(order)]
     rows = valid @ counts
     best = int(rows.argmax())
     for rival in range(3):

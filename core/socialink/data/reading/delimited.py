@@ -33,6 +33,7 @@ from socialink.errors import InputError
 CHUNK_BYTES = 2 << 20
 _SAMPLE_BYTES = 1 << 17
 _LINES_IN_A_CELL = 50
+_TELLING_LINES = 2_000_000
 # UTF-16 with no byte-order mark.
 _WIDE = re.compile(rb"([^\0]\0){5}")
 _NOT_A_TABLE = "{} is not a table. Use CSV or other text, xlsx, xls, ods, Parquet or GPX."
@@ -244,5 +245,7 @@ def open_delimited(path: Path, options: ImportOptions) -> Sheet:
             if count := _count(data, "\n"):
                 yield partial(_parse, data, delimiter, line, count, cells, len(header)), share
             line += count
+            # The first part of a long file tells if the whole is well past the limit.
+            limits.check_rows(max(line / share / 1.5, line - 1) if line > _TELLING_LINES else 0, path.name)
 
-    return Sheet(path, "", header, header_row, sample, pieces, "." if delimiter == " " else "")
+    return Sheet(path, "", header, header_row, sample, pieces, {" ": ".", ";": ","}.get(delimiter, ""))

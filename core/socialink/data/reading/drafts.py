@@ -10,15 +10,18 @@ from socialink.data.reading.assembly import assemble
 from socialink.data.reading.batches import Batch, find_batches, read_batch
 from socialink.data.reading.formats import open_sheets
 from socialink.data.reading.layout import Origin
-from socialink.data.reading.options import ImportOptions, NeedsChoice
-from socialink.data.reading.profiles import load_profile, profile_for
+from socialink.data.reading.options import CONSTANT, ImportOptions, NeedsChoice
+from socialink.data.reading.profiles import free_name, load_profile, profile_for, save_profile
 from socialink.data.reading.proposal import propose
+from socialink.data.reading.rows import parse_filter
 from socialink.data.reading.source import Source
 from socialink.data.reading.vocabulary import KINDS, repeatable
+from socialink.data.tables import PERSON_COLUMNS
 from socialink.errors import InputError
 from socialink.progress import Progress
 
 _PREVIEW_ROWS = 50
+_WHO = (*PERSON_COLUMNS, "other_id", "device", "member")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +61,30 @@ class Draft:
         if role:
             columns[role] = [*(columns[role] if repeatable(layout.kind, role) else []), name] if name else []
         return self.choosing(replace(self.options, kind=layout.kind, columns=columns))
+
+    def lasting_options(self) -> ImportOptions | None:
+        """The user's choices that will hold for the next export too, unless a profile has them already."""
+        if self.profile or not self.batch.sheets[0].header_row:
+            return None
+        roles, sheet = self.batch.layout.roles, self.batch.sheets[0]
+        people = {
+            name for role, names in self.batch.layout.spelled(sheet).items() if role in _WHO for name in names
+        }
+        # A filter on a student would store an id. A year, or a place for a whole file, fits this file only.
+        where = tuple(text for text in self.options.where if parse_filter(text)[0] not in people)
+        columns = {
+            role: names
+            for role, names in self.options.columns.items()
+            if not any(str(origin).startswith(CONSTANT) for origin in roles.get(role, ()))
+        }
+        options = replace(self.options, years="", where=where, columns=columns)
+        return None if options == ImportOptions() else options
+
+    def remember(self) -> None:
+        if options := self.lasting_options():
+            sheet = self.batch.sheets[0]
+            name = profile_for(sheet) or free_name(KINDS[self.batch.layout.kind].title)
+            save_profile(name, options, sheet)
 
     def answered_like(self, others: Iterable["Draft"]) -> "Draft":
         """With the year that the user gave for another file of the same export, if this one asks for it."""

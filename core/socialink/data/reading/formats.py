@@ -9,7 +9,7 @@ from datetime import datetime, time, timedelta
 from functools import partial, reduce
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
@@ -20,7 +20,10 @@ from socialink.data.reading.options import ImportOptions
 from socialink.data.reading.sheet import SAMPLE_ROWS, Block, Piece, Row, Sheet, block_of, split_header
 from socialink.errors import InputError
 
-_ROWS_A_BLOCK = 10_000
+_ROWS_A_BLOCK, _CELLS_A_BLOCK, _BLOCK_BYTES = 10_000, 1_000_000, 256 << 20
+# In a worksheet: a row's number, and the column of a cell that is filled and lies beyond column Z.
+_ROW = re.compile(rb'row r="(\d{1,7})"[^>]*(?<!/)>')
+_FAR_CELL = re.compile(rb'c r="([A-Z]{2,3})\d+"[^>]*(?<!/)>')
 
 
 @contextmanager
@@ -58,24 +61,33 @@ def _grid_sheet(
     return Sheet(path, tab, header, header_row, sample, pieces, ".")
 
 
+def _cells_spanned(worksheet: IO[bytes]) -> int:
+    """Every cell up to the last one in use takes memory. The size that a worksheet states is often wrong."""
+    height, columns, text = 1, {b"Z"}, b""
+    while more := worksheet.read(1 << 22):
+        text = text[-500:] + more
+        columns.update(_FAR_CELL.findall(text))
+        height = max(height, *map(int, _ROW.findall(text)), 1)
+    return height * max(reduce(lambda count, letter: count * 26 + letter - 64, name, 0) for name in columns)
+
+
 def _check_zipped(path: Path) -> bool:
     """Refuse a workbook that is too large. Returns whether its merged cells can be found, and cheaply."""
     with zipfile.ZipFile(path) as archive:
+        if not any(name.startswith(("xl/", "content.xml")) for name in archive.namelist()):
+            raise InputError(
+                f"{path.name} is not a workbook. If it is a zip file of tables, unpack it first."
+            )
         unpacked = sum(member.file_size for member in archive.infolist())
         limits.check_bytes(unpacked, limits.WORKBOOK_BYTES, path.name)
+        cells = 0
         for name in (name for name in archive.namelist() if name.startswith("xl/worksheets/")):
             with archive.open(name) as member:
-                corner = re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"', member.read(4000))
-            # Every cell up to the last one in use takes memory.
-            if (
-                corner
-                and reduce(lambda count, letter: count * 26 + letter - 64, corner[1], 0) * int(corner[2])
-                > limits.WORKBOOK_CELLS
-            ):
-                raise InputError(
-                    f"{path.name} spans more than the limit of {limits.WORKBOOK_CELLS:,} cells. Save it "
-                    f"as CSV."
-                )
+                cells = max(cells, _cells_spanned(member))
+        if cells > limits.WORKBOOK_CELLS:
+            raise InputError(
+                f"{path.name} spans more than the limit of {limits.WORKBOOK_CELLS:,} cells. Save it as CSV."
+            )
         return "content.xml" not in archive.namelist() and unpacked < 20 << 20
 
 
@@ -146,14 +158,17 @@ def _open_gpx(path: Path) -> Sheet:
 
 
 def _open_parquet(path: Path) -> Sheet:
-    import pyarrow.parquet as pq
+    from socialink.data.reading.parquet import open_coded, page_bytes, text_bytes
 
-    with pq.ParquetFile(path) as file:
+    with open_coded(path) as file:
         height = file.metadata.num_rows
+        limits.check_bytes(sum(page_bytes(file)), limits.TEXT_BYTES, path.name)
         header = tuple(column.name for column in file.schema_arrow if not pa.types.is_nested(column.type))
     limits.check_rows(height, path.name)
+    limits.check_columns(len(header), path.name)
 
     def as_text(batch: pa.RecordBatch, first: int) -> Block:
+        limits.check_bytes(sum(map(text_bytes, batch.columns)), _BLOCK_BYTES, f"A part of {path.name}")
         columns = [
             pa.array([_cell_text(cell or "") for cell in column.to_pylist()], pa.string())
             if pa.types.is_duration(column.type)
@@ -162,8 +177,8 @@ def _open_parquet(path: Path) -> Sheet:
         ]
         return Block(columns, np.arange(first, first + len(batch)))
 
-    def pieces(rows: int = 100_000) -> Iterator[Piece]:
-        with pq.ParquetFile(path) as file:
+    def pieces(rows: int = _CELLS_A_BLOCK // max(len(header), 10)) -> Iterator[Piece]:
+        with open_coded(path) as file:
             done = 0
             for batch in file.iter_batches(rows, columns=list(header)):
                 yield partial(as_text, batch, done + 2), (done + len(batch)) / height
@@ -188,5 +203,8 @@ def open_sheets(path: Path, options: ImportOptions) -> list[Sheet]:
         if b"<gpx" in start or path.suffix.lower() == ".gpx":
             return [_open_gpx(path)]
         if start.lstrip().lower().startswith((b"%pdf", b"<?xml", b"<svg", b"<html", b"<!doctype")):
-            raise InputError(f"{path.name} is a document, not a table. Save the table as CSV or xlsx.")
+            raise InputError(
+                f"{path.name} is a document or a web page, not a table. "
+                "If a spreadsheet program opens it, save it from there as xlsx."
+            )
         return [open_delimited(path, options)]

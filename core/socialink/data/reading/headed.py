@@ -15,7 +15,12 @@ _WIFI_HEADER = re.compile(
 )
 _LOGGER_HEADER = re.compile(r"(?i)alt|ele|speed|course|dist|essential|.dop|sat|head|acc")
 _ABOUT_FRIENDS = re.compile(r"(?i)friend|vriend|朋友|好友")
-_ID_LIKE = re.compile(r"\d{6,}|\S+@\S+|[A-Za-z]+\d{3,}")
+_ID_LIKE = re.compile(r"\d{6,}|\S+@\S+|[A-Za-z]+\d{3,}[A-Za-z]?|(?=.*\d)[0-9A-Fa-f]{8,}")
+_ID_HEADER = re.compile(
+    r"(?i)(\b|_)(id|no|nr|number|code|uid)\W*$|nummer$|[号卡]$|card|chip|rfid|badge|login"
+)
+_FULL_NAME = re.compile(r"\D+[ ,]\D+")
+_CLASS_IN_NAME = re.compile(r"(?i)((class|klas|groep|form)[ _-]?)?[a-z]?\d{1,2}[a-z]{1,2}\d?|.*\d班")
 _PAIR = ("student_a", "student_b")
 _ABOUT_STUDENTS = {"class", "gender", "dormitory"}
 
@@ -38,12 +43,18 @@ def _fits(sheet: Sheet, column: int, role: str) -> bool:
     return are_flags(sheet.values(column)) if role == "friend" else not _holds_times(sheet, column)
 
 
+def _is_poor(sheet: Sheet, column: int, role: str) -> bool:
+    """Whether a column is empty, or has people's names, which two students may share."""
+    values = sheet.values(column)
+    return not values or (role == "student" and mostly(_FULL_NAME.fullmatch, values))
+
+
 def _by_header(sheet: Sheet, wanted: Iterable[str], taken: Roles) -> Roles:
-    """Give each wanted role the free column whose header suggests it best, passing over empty columns."""
+    """Give each wanted role the free column whose header suggests it best, passing over poor columns."""
     roles = dict(taken)
     for role in wanted:
         ranked = [
-            (not sheet.values(column), header_roles(sheet.header[column])[role], column)
+            (_is_poor(sheet, column, role), header_roles(sheet.header[column])[role], column)
             for column in _free(sheet, roles)
             if role not in roles and _fits(sheet, column, role)
         ]
@@ -120,8 +131,16 @@ def _list_role(sheet: Sheet, column: int) -> str:
         return ""
     if "device" in suggested or mostly(is_address, values):
         return "device"
-    if "student" in suggested or (distinct >= 0.9 * len(values) and mostly(_ID_LIKE.fullmatch, values)):
+    if "student" in suggested:
         return "other_id"
+    numbered = all(value.isdecimal() and len(value) == 5 for value in values)
+    if distinct >= 0.9 * len(values) and (
+        mostly(_ID_LIKE.fullmatch, values)
+        or _ID_HEADER.search(sheet.header[column])
+        or (numbered and distinct == len(values) >= 10)
+    ):
+        # Short numbers, such as seats and lockers, would be mistaken for the ids in a log.
+        return "other_id" if mostly(lambda value: len(value) > 3, values) else ""
     sorts_into_kinds = (
         distinct <= max(len(values) / 2, min(len(values) - 1, 3)) and "student_b" not in suggested
     )
@@ -164,6 +183,8 @@ def roles_from_header(sheet: Sheet, kind: str, given: Roles) -> Roles:
     roles = _by_header(sheet, KINDS[kind].roles, roles)
     if KINDS[kind].is_log:
         return _with_file_name(sheet, kind, _with_times(sheet, kind, roles))
+    if kind == "students" and "class" not in roles and _CLASS_IN_NAME.fullmatch(sheet.tab or sheet.stem):
+        roles["class"] = [FILE_NAME]
     # A list of a stated kind starts with whom or what it is about, whatever its headers are.
     for column, need in enumerate(KINDS[kind].needs):
         spare = column in _free(sheet, roles) and not {*header_roles(sheet.header[column])} & {

@@ -78,7 +78,8 @@ def _list(sheet: Sheet, columns: Columns, kind: str) -> Layout:
     if sorted(addresses) == [False, True]:
         return Layout("devices", {"student": [addresses.index(False)], "device": [addresses.index(True)]})
     few = [len(set(values)) <= max(len(values) / 2, 2) for values in columns]
-    if kind == "students" or (1 < width <= 4 and len(set(columns[0])) == len(sheet.sample) and all(few[1:])):
+    once_each = len(set(columns[0])) == len(columns[0]) >= 0.8 * len(sheet.sample)
+    if kind == "students" or (1 < width <= 4 and once_each and all(few[1:])):
         roles = {"student": [0]}
         for column in range(1, width):
             if few[column]:

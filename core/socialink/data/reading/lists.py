@@ -87,14 +87,17 @@ def _students(rows: Rows) -> Source:
     for origin in rows.layout.roles.get("attribute", ()):
         name = rows.name(origin) or "attribute"
         name = f"{name} (2)" if name in _RESERVED else name
+        if isinstance(origin, int) and len(name) > 2 and clean_id(name) in ids:
+            rows.notes.append(f"Column {origin + 1} was left out, because its header is a student's id.")
         # Short ids cannot be told from marks and ranks.
-        if mostly(
+        elif mostly(
             lambda value: len(value) > 3 and value in ids,
             rows.labels("", clean_id, origin).categories[:500].tolist(),
         ):
             rows.notes.append(f"The column {name} was left out, because it holds students' ids.")
         else:
-            frame[name] = rows.numbers_or_text(origin)
+            values = rows.numbers_or_text(origin)
+            frame[name] = _one_spelling(pd.Categorical(values)) if isinstance(values, pd.Series) else values
     if "term" not in rows:
         return _listed(rows, frame[rows.kept()], ["student"], aliases)
     frame["term"] = _text(rows.labels("term", clean_id)).fillna("")

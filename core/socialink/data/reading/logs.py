@@ -11,7 +11,7 @@ import pandas as pd
 from socialink.data.reading.fixes import jumps
 from socialink.data.reading.options import FILE_NAME
 from socialink.data.reading.repeats import repeated_rows
-from socialink.data.reading.rows import TIME_ROLES, Rows
+from socialink.data.reading.rows import Rows
 from socialink.data.reading.source import Source
 from socialink.data.reading.times import Times, lost_times, parse_times
 from socialink.data.reading.values import (
@@ -158,7 +158,8 @@ def _duration(rows: Rows, start: Times, end: Times | None) -> np.ndarray:
         seconds[~end.timed | ((seconds < 0) & (rows.layout.kind != "wifi"))] = np.nan
     if "duration" in rows:
         text = rows.text(rows.origin("duration"))
-        stated = parse_durations(text.values, rows.name(rows.origin("duration")), rows.options.decimal)
+        header = rows.name(rows.origin("duration"))
+        stated = parse_durations(text.values, header, rows.parse_numbers(header, text.values))
         # A session that is still open has no end, and a length of 0.
         stated[(stated == 0) & (end is not None)] = np.nan
         seconds = np.where(np.isnan(seconds), stated[text.codes], seconds)
@@ -193,7 +194,7 @@ def read_log(rows: Rows, folders: list[str]) -> Source:
     sensor = kind in ("contacts", "positions", "sightings")
     terms = rows.labels("term", clean_id) if "term" in rows else None
     options = replace(rows.options, time_format=rows.options.time_format or rows.layout.time_format)
-    start, end = parse_times(rows.scan, [role for role in TIME_ROLES if role in rows], options, sensor, terms)
+    start, end = parse_times(rows, options, sensor, terms)
     rows.skip(np.isnan(start.written), "The time cannot be read")
     if kind != "checkins":
         rows.skip(~start.timed, "A date with no time of day")

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, fields
+from itertools import count
 from pathlib import Path
 
 from socialink.data.export import replacing
@@ -29,6 +30,11 @@ def _write(profiles: dict[str, dict]) -> None:
 
 def profile_names() -> list[str]:
     return sorted(_saved())
+
+
+def free_name(stem: str) -> str:
+    taken = _saved()
+    return next(name for number in count(1) if (name := f"{stem} {number}") not in taken)
 
 
 def load_profile(name: str) -> ImportOptions:

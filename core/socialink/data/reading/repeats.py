@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from socialink.data.reading.scan import MIX
+from socialink.data.reading.scan import MIX, cache_sized
+from socialink.data.tables import PERSON_COLUMNS
 
 
 def _bits(column: pd.Series) -> np.ndarray:
@@ -17,6 +18,19 @@ def _bits(column: pd.Series) -> np.ndarray:
     )
 
 
+def _keys(frame: pd.DataFrame) -> np.ndarray:
+    """A hash of who, when and where."""
+    columns = [_bits(frame[name]) for name in ("time", *PERSON_COLUMNS, "device", "place") if name in frame]
+    keys = np.zeros(len(frame), np.uint64)
+    for rows in cache_sized(len(frame)):
+        key = keys[rows]
+        for column in columns:
+            key += column[rows].astype(np.uint64)
+            key *= MIX
+            key ^= key >> np.uint64(32)
+    return keys
+
+
 def repeated_rows(frame: pd.DataFrame, file: np.ndarray, others: np.ndarray | None = None) -> np.ndarray:
     """Which rows to leave out so that none counts twice.
 
@@ -25,13 +39,7 @@ def repeated_rows(frame: pd.DataFrame, file: np.ndarray, others: np.ndarray | No
     nothing, so a row is kept as often as the file that has it most often.
     """
     repeated = np.zeros(len(frame), bool)
-    key = np.zeros(len(frame), np.uint64)
-    for name in [
-        name for name in frame if name in ("time", "student", "student_a", "student_b", "device", "place")
-    ]:
-        np.add(key, _bits(frame[name]), out=key, casting="unsafe", dtype=np.uint64)
-        key *= MIX
-        key.view(np.uint32)[::2] ^= key.view(np.uint32)[1::2]
+    key = _keys(frame)
     ordered = np.sort(key)
     twice = ordered[1:][ordered[1:] == ordered[:-1]]
     del ordered

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from socialink.data.reading import limits
 from socialink.data.reading.clocks import split_times
 from socialink.data.reading.layout import Layout, Origin, find_column, fixed_value
 from socialink.data.reading.options import ImportOptions
@@ -17,15 +18,20 @@ from socialink.data.reading.values import (
     categorical,
     clean_id,
     clean_name,
+    clean_person,
     is_rounded,
     parse_numbers,
+    shown_mark,
     unreadable,
 )
 from socialink.data.reading.vocabulary import TOTAL
+from socialink.data.tables import PERSON_COLUMNS
 from socialink.errors import InputError
 from socialink.progress import Progress
 
 _ERROR_CELL = re.compile(r"#(N/A|N/B|[A-Z/0]+[!?])")
+_NAME_ROLES = (*PERSON_COLUMNS, "place")
+_NUMBER_ROLES = ("amount", "x", "y", "latitude", "longitude", "attribute")
 TIME_ROLES = ("time", "date", "end")
 
 
@@ -44,6 +50,10 @@ class Rows:
     ) -> None:
         self.sheets, self.layout, self.options, self.progress = sheets, layout, options, progress
         self.header = sheets[0].header
+        measures = [origin for role in _NUMBER_ROLES for origin in layout.roles.get(role, ())[:20]]
+        cells = [cell for origin in measures if isinstance(origin, int) for cell in sheets[0].values(origin)]
+        # Most programs write a point, so only commas elsewhere in the file say much about a column.
+        self._mark = "," if shown_mark(pa.array(cells, pa.string())) == "," else ""
         filters = [
             (find_column(sheets[0], name), keep, values)
             for name, keep, values in map(parse_filter, options.where)
@@ -59,7 +69,13 @@ class Rows:
             if "time" in layout.roles or "date" in layout.roles
             else []
         )
-        self.scan = scan(sheets, self._extract, progress)
+        names = {
+            str(origin): role
+            for role in _NAME_ROLES
+            for origin in layout.roles.get(role, ())
+            if isinstance(origin, int)
+        }
+        self.scan = scan(sheets, self._extract, names, progress)
         self.notes: list[str] = []
         self._texts: dict[int, Text] = {}
         self.others = (
@@ -89,7 +105,7 @@ class Rows:
                 columns |= {
                     f"{role}.{part}": values
                     for part, values in split_times(
-                        cells, stated, partial(self._parse_numbers, self.name(origin))
+                        cells, stated, partial(self.parse_numbers, self.name(origin))
                     ).items()
                 }
         if self._unused:
@@ -98,8 +114,8 @@ class Rows:
             )
         return columns
 
-    def _parse_numbers(self, column: str, values: pa.Array) -> np.ndarray:
-        return parse_numbers(values, column, self.options.decimal, self.sheets[0].decimal)
+    def parse_numbers(self, column: str, values: pa.Array) -> np.ndarray:
+        return parse_numbers(values, column, self.options.decimal, self.sheets[0].decimal, self._mark)
 
     def __contains__(self, role: str) -> bool:
         return role in self.layout.roles
@@ -121,10 +137,13 @@ class Rows:
     def labels(
         self, role: str, clean: Callable[[str], str] = clean_name, origin: Origin | None = None
     ) -> pd.Categorical:
-        return categorical(self.text(self.origin(role) if origin is None else origin, role), clean)
+        text = self.text(self.origin(role) if origin is None else origin, role)
+        if role in _NAME_ROLES:
+            limits.check_names(len(text.values), role, self.sheets[0].name)
+        return categorical(text, clean)
 
     def ids(self, role: str, origin: Origin | None = None, required: bool = True) -> pd.Categorical:
-        ids = self.labels(role, clean_id, origin)
+        ids = self.labels(role, clean_person, origin)
         if required:
             self.skip(ids.codes < 0, "No student")
         self.skip_names(ids, TOTAL.fullmatch, FOOTER, fault=False)
@@ -137,7 +156,7 @@ class Rows:
         """With a `reason`, a row whose cell holds something other than a number is skipped."""
         origin = self.origin(role)
         text = self.text(origin)
-        numbers = self._parse_numbers(self.name(origin), text.values)
+        numbers = self.parse_numbers(self.name(origin), text.values)
         if (failed := unreadable(text.values, numbers)).any():
             if reason:
                 self.skip(failed[text.codes], reason)
@@ -148,7 +167,7 @@ class Rows:
     def numbers_or_text(self, origin: Origin) -> np.ndarray | pd.Series:
         """Numbers if nearly every filled cell is one, else text."""
         text = self.text(origin)
-        numbers = self._parse_numbers(self.name(origin), text.values)
+        numbers = self.parse_numbers(self.name(origin), text.values)
         failed = unreadable(text.values, numbers)[text.codes] & self.kept()
         readable = np.isfinite(numbers)[text.codes].sum()
         if failed.sum() > max(0.05 * readable, readable >= 5):

@@ -15,10 +15,14 @@ from socialink.data.reading import limits
 from socialink.data.reading.formats import reading
 from socialink.data.reading.sheet import MOMENT, Block, Sheet
 from socialink.data.reading.vocabulary import TOTAL
+from socialink.errors import InputError
 from socialink.progress import Progress, core_count
 
 # Joining blocks as they come frees their memory for the next ones.
 _BLOCKS_A_BATCH = 32
+_ROWS_IN_CACHE = 1 << 15
+# Enough rows to judge a whole file by.
+_TELLING_ROWS = 500_000
 MIX = np.uint64(0x9E3779B97F4A7C15)
 FOOTER = "A total or a footer"
 TOO_MANY_CELLS = "More cells than the header"
@@ -31,6 +35,11 @@ class Text:
 
     codes: np.ndarray
     values: pa.Array
+
+
+def cache_sized(rows: int) -> Iterator[slice]:
+    """Runs of rows that stay in the processor's cache, where several steps on them take far less time."""
+    return (slice(start, start + _ROWS_IN_CACHE) for start in range(0, rows, _ROWS_IN_CACHE))
 
 
 def _compact(column: pa.DictionaryArray | np.ndarray) -> Text | np.ndarray:
@@ -146,8 +155,11 @@ def _results(sheets: Sequence[Sheet], extract: Extract, progress: Progress) -> I
         yield from (future.result() for future in under_way)
 
 
-def scan(sheets: Sequence[Sheet], extract: Extract, progress: Progress) -> Scan:
-    """Read sheets that share a layout. `extract` turns each block into the columns to keep."""
+def scan(sheets: Sequence[Sheet], extract: Extract, names: Mapping[str, str], progress: Progress) -> Scan:
+    """Read sheets that share a layout. `extract` turns each block into the columns to keep.
+
+    `names` gives the role of each of those columns that holds students or places, whose number is limited.
+    """
     nothing = Block([pa.array([], pa.string())] * len(sheets[0].header), np.zeros(0, np.int64))
     batches, blocks = [], [_take(lambda: nothing, sheets[0], 0, extract)[0]]
     dropped, rows = [], 0
@@ -156,8 +168,13 @@ def scan(sheets: Sequence[Sheet], extract: Extract, progress: Progress) -> Scan:
         if len(blocks) == _BLOCKS_A_BATCH:
             batches.append({name: _joined([block[name] for block in blocks]) for name in columns})
             blocks = []
+            for name, role in names.items():
+                limits.check_names(len(batches[-1][name].values), role, sheets[0].name)
         dropped += bad
         rows += len(columns["line"]) + len(bad)
         limits.check_rows(rows, sheets[0].name)
+        if len(dropped) > max(_TELLING_ROWS, rows / 2):
+            file, line, reason = dropped[0]
+            raise InputError(f"{sheets[file].name}: most rows cannot be read. Line {line}: {reason.lower()}.")
     pa.default_memory_pool().release_unused()
     return Scan(batches + blocks, dropped)

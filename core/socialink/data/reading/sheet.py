@@ -44,7 +44,7 @@ class Sheet:
     header_row: int
     sample: list[Row]
     pieces: Callable[[], Iterator[Piece]]
-    # The decimal mark that the file's format implies, if any.
+    # "." if the file's format fixes the decimal mark, "," if its semicolons hint at a comma.
     decimal: str = ""
 
     @property
@@ -148,8 +148,7 @@ def split_header(
     rows = [row for row in rows if _filled(row[1])]
     if not rows:
         raise InputError(f"{name} is empty.")
-    if max(_reach(cells) for _, cells in rows) > limits.COLUMNS:
-        raise InputError(f"{name} has more than the limit of {limits.COLUMNS:,} columns.")
+    limits.check_columns(max(_reach(cells) for _, cells in rows), name)
     if header_row is None:
         start, headed = _find_header(rows)
     elif header_row == 0:

@@ -8,7 +8,7 @@ import pandas as pd
 from socialink.data.dataset import EPOCH, Dataset
 from socialink.data.reading.assembly import Assembly
 from socialink.data.reading.source import Source
-from socialink.data.tables import DAY
+from socialink.data.tables import DAY, Table
 
 
 def counted(number: int, noun: str) -> str:
@@ -33,24 +33,28 @@ def skipped_rows(assembly: Assembly, most: int | None = None) -> pd.DataFrame:
     return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=["file", "line", "reason"])
 
 
+def _daily(log: Table) -> pd.DataFrame:
+    days = log.frame["local"].to_numpy() // DAY
+    counts = np.bincount(days - days.min())
+    records = pd.Series(counts, np.arange(len(counts)) + days.min())
+    weekdays = records.where(records > 0).groupby(records.index % 7)
+    usual = weekdays.transform("quantile", 0.5, interpolation="higher").fillna(0).astype(int)
+    return pd.DataFrame({"records": records, "usual": usual, "low": (records < usual / 5) & (usual >= 20)})
+
+
 def daily_records(data: Dataset) -> pd.DataFrame:
     """The card and Wi-Fi `records` of each `day`, and the `usual` number: the median for that weekday.
 
     A day is `low` with under a fifth of the usual number, if that is 20 or more: an outage or a holiday.
+    Each log is judged alone, so that Wi-Fi does not hide a card outage; a low day counts only its low logs.
     """
-    clocks = [table.frame["local"].to_numpy() // DAY for table in (data.checkins, data.wifi) if table]
-    days = np.concatenate(clocks) if clocks else np.zeros(0, np.int64)
-    first = int(days.min()) if len(days) else 0
-    records = pd.Series(np.bincount(days - first))
-    usual = records.where(records > 0).groupby(records.index % 7).transform("median").fillna(0)
-    table = pd.DataFrame(
-        {
-            "day": [EPOCH + timedelta(first + day) for day in range(len(records))],
-            "records": records,
-            "usual": usual.round().astype(int),
-        }
-    )
-    return table.assign(low=(records < usual / 5) & (usual >= 20))
+    logs = [_daily(log) for log in (data.checkins, data.wifi) if log]
+    if not logs:
+        return pd.DataFrame({"day": [], "records": [], "usual": [], "low": np.zeros(0, bool)})
+    table = pd.concat(logs)
+    table = table[table["low"] == table.groupby(level=0)["low"].transform("any")].groupby(level=0).sum()
+    table.insert(0, "day", [EPOCH + timedelta(day) for day in table.index.tolist()])
+    return table.astype({"low": bool}).reset_index(drop=True)
 
 
 def _source_line(source: Source) -> str:
@@ -70,7 +74,7 @@ def _source_line(source: Source) -> str:
 def remarks(assembly: Assembly) -> list[str]:
     """What a reader should know before trusting the results."""
     data = assembly.data
-    lines = [f"{source.label}: {note}" for source in assembly.sources for note in source.notes]
+    lines = []
     if assembly.overlap:
         lines.append(f"{counted(assembly.overlap, 'row')} in more than one source counted once.")
     if assembly.timezone:
@@ -78,16 +82,20 @@ def remarks(assembly: Assembly) -> list[str]:
     if data.checkins and "timed" in data.checkins and (lost := int((~data.checkins.frame["timed"]).sum())):
         lines.append(
             f"{lost:,} of {len(data.checkins):,} check-ins have no time of day, or a lost one stamped "
-            f"exactly 0:00 "
-            "(midnight). They are left out of meetings."
+            "exactly 0:00 (midnight). They are left out of meetings."
         )
     if data.students and data.logs():
         logged = Dataset(**data.logs()).people()  # type: ignore[arg-type]
         if unlisted := len(logged.difference(data.students.people())):
             lines.append(f"{unlisted:,} of the {len(logged):,} ids in the logs are not on the student list.")
+        if unlisted > 0.9 * len(logged):
+            lines[-1] += (
+                " If the logs have card numbers, the list needs a column of them, with any leading zeros."
+            )
     if assembly.excluded_days:
         lines.append(f"{counted(len(assembly.excluded_days), 'day')} excluded.")
-    return [*lines, *assembly.notes]
+    notes = [f"{source.label}: {note}" for source in assembly.sources for note in source.notes]
+    return [*lines, *notes, *assembly.notes]
 
 
 def headline(assembly: Assembly) -> str:

@@ -8,14 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from socialink.data.reading.clocks import NO_OFFSET, PLAIN
-from socialink.data.reading.dates import day_number, lacks_year, parse_dates, with_years
+from socialink.data.reading.dates import day_number, lacks_year, parse_dates, unswapped, with_years
 from socialink.data.reading.options import ImportOptions, NeedsChoice
-from socialink.data.reading.scan import Scan, Text
+from socialink.data.reading.rows import TIME_ROLES, Rows
+from socialink.data.reading.scan import Text, cache_sized
 from socialink.data.reading.values import truth
 from socialink.data.tables import DAY
 
 _EXCEL_1970 = 25_569
-_ROWS_IN_CACHE = 1 << 15
 _LATEST = day_number(2100, 1, 1) * DAY
 
 
@@ -78,21 +78,26 @@ class _Parts:
     clock: str = "wall"
 
 
-def _text_days(date: Text, order: str) -> np.ndarray:
+def _text_days(date: Text, order: str, notes: list[str]) -> np.ndarray:
     texts = pc.utf8_trim_whitespace(date.values)
-    days = parse_dates(texts.to_pylist(), np.bincount(date.codes, minlength=len(texts)), order)
+    listed, counts = texts.to_pylist(), np.bincount(date.codes, minlength=len(texts))
+    days = parse_dates(listed, counts, order)
+    if (mended := unswapped(listed, days, counts)) is not None:
+        days = mended
+        notes.append("A spreadsheet had swapped the day and month of some dates. They were swapped back.")
     # A date that cannot be read is infinite, which tells it from no date at all.
     days[np.isnan(days) & truth(pc.match_substring_regex(texts, r"\d"))] = np.inf
     return days[date.codes]
 
 
-def _parts(table: Scan, role: str, options: ImportOptions, sensor: bool, beside_date: bool) -> _Parts:
+def _parts(rows: Rows, role: str, options: ImportOptions, sensor: bool) -> _Parts:
+    table, beside_date = rows.scan, role != "date" and "date" in rows
     date, value, offset = (
         table.text(f"{role}.date"),
         table.numbers(f"{role}.value"),
         table.numbers(f"{role}.offset"),
     )
-    parts = _Parts(_text_days(date, options.date_order), value, offset)
+    parts = _Parts(_text_days(date, options.date_order, rows.notes), value, offset)
     is_number = offset == PLAIN
     if not is_number.any():
         return parts
@@ -107,6 +112,7 @@ def _parts(table: Scan, role: str, options: ImportOptions, sensor: bool, beside_
         day = _text_days(
             Text(codes, pa.array(["0" * (len(text) % 2) + text for text in texts], pa.string())),
             options.date_order,
+            rows.notes,
         )
         seconds = seconds if scale == 1 else _digit_clock(numbers % scale * (1e6 / scale))
     elif beside_date and not meaning.startswith("unix"):
@@ -148,10 +154,10 @@ def _combined(parts: _Parts) -> Times:
 
 
 def parse_times(
-    table: Scan, roles: list[str], options: ImportOptions, sensor: bool, terms: pd.Categorical | None
+    rows: Rows, options: ImportOptions, sensor: bool, terms: pd.Categorical | None
 ) -> tuple[Times, Times | None]:
     """The start, from the roles `time` and `date`, and the `end` if there is one."""
-    found = {role: _parts(table, role, options, sensor, role != "date" and "date" in roles) for role in roles}
+    found = {role: _parts(rows, role, options, sensor) for role in TIME_ROLES if role in rows}
     start = found.get("time") or found["date"]
     if "time" in found and "date" in found:
         # Spreadsheets give a bare clock time a day in 1899 or 1900.
@@ -182,10 +188,10 @@ def _add_years(parts: _Parts, years: str, terms: pd.Categorical | None) -> None:
 def lost_times(written: np.ndarray) -> np.ndarray:
     """Rows stamped exactly 0:00, if there are far more of them than of any other time that night."""
     midnight, nights = np.zeros(len(written), bool), []
-    for start in range(0, len(written), _ROWS_IN_CACHE):
-        days = written[start : start + _ROWS_IN_CACHE] / DAY
+    for rows in cache_sized(len(written)):
+        days = written[rows] / DAY
         days -= np.rint(days)  # From the nearest midnight.
-        midnight[start : start + _ROWS_IN_CACHE] = days == 0
+        midnight[rows] = days == 0
         nights.append(days[np.abs(days) <= 1 / 24])
     count = np.count_nonzero(midnight)
     if count < 2 or (count < 5 and count < len(written) / 20):

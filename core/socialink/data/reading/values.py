@@ -105,9 +105,15 @@ def clean_id(text: str) -> str:
     if (match := _SCIENTIFIC.fullmatch(name)) and not is_rounded(name):
         digits = name[0] + (match[1] or "")
         return name if digits[int(match[2]) + 1 :].strip("0") else digits[: int(match[2]) + 1]
-    if re.fullmatch(r"[1-9]\d{0,2}([, ]\d{3})+", name):
-        return re.sub("[, ]", "", name)
+    if re.fullmatch(r"[1-9]\d{0,2}(([, ]\d{3})+|(\.\d{3}){2,})", name):
+        return re.sub("[,. ]", "", name)
     return re.sub(r"^(\d+)[.,]00?$", r"\1", name)
+
+
+def clean_person(text: str) -> str:
+    """A dash or a star, as a till writes for a cash sale, is nobody. Words such as NA may be real ids."""
+    name = clean_id(text)
+    return name if name.strip("-–—*?./\\_ ") else ""
 
 
 def is_address(name: str) -> bool:
@@ -127,7 +133,9 @@ def clean_place(text: str) -> str:
     return clean_device(name) if is_address(name) else name
 
 
-def _decimal_mark(values: pa.Array, default: str, name: str) -> str:
+def shown_mark(values: pa.Array) -> str:
+    """The decimal mark that these values prove, or ""."""
+
     def shows(mark: str, other: str) -> int:
         # A mark is decimal if it cannot separate thousands, or if it follows the other mark.
         pattern = (
@@ -137,22 +145,39 @@ def _decimal_mark(values: pa.Array, default: str, name: str) -> str:
         return int(truth(pc.match_substring_regex(values, f"{pattern}|{grouped}")).sum())
 
     points, commas = shows(".", ","), shows(",", ".")
-    if points or commas:
-        return "," if commas > points else "."
-    unsure = values.filter(pc.match_substring_regex(values, r"^[-+]?\d{1,3},\d{3}$"))
-    if len(unsure) and not default:
-        raise NeedsChoice(
-            f"In the column {name}, the comma in {unsure[0]} could be a decimal mark or separate thousands.",
-            "decimal",
-            "Say which is the decimal mark with --decimal , or --decimal .",
-            {",": "A decimal mark", ".": "It separates thousands"},
-        )
-    return default or "."
+    return "," if commas > points else "." if points else ""
 
 
-def parse_numbers(values: pa.Array, name: str, decimal: str = "", default: str = "") -> np.ndarray:
-    """NaN for what is not a number. One decimal mark holds for a column: `decimal`, or what it shows."""
-    if decimal != ",":
+def _decimal_mark(values: pa.Array, hint: str, beside: str, name: str) -> str:
+    if mark := shown_mark(values) or hint.strip(","):
+        return mark
+    if beside and (hint or truth(pc.match_substring(values, ",")).any()):
+        return beside
+    # Where commas may be decimal, 1.222 among whole numbers may well be a thousand and more.
+    whole = hint == "," and truth(pc.match_substring_regex(values, r"^[-+]?\d+$")).any()
+    unsure = values.filter(
+        pc.match_substring_regex(values, rf"^[-+]?\d{{1,3}}[,{'.' * bool(whole)}]\d{{3}}$")
+    )
+    if not len(unsure):
+        return "."
+    mark, other, word = (",", ".", "comma") if "," in unsure[0].as_py() else (".", ",", "point")
+    raise NeedsChoice(
+        f"In the column {name}, the {word} in {unsure[0]} could be a decimal mark or separate thousands.",
+        "decimal",
+        "Say which is the decimal mark with --decimal , or --decimal .",
+        {mark: "A decimal mark", other: "It separates thousands"},
+    )
+
+
+def parse_numbers(
+    values: pa.Array, name: str, decimal: str = "", hint: str = "", beside: str = ""
+) -> np.ndarray:
+    """NaN for what is not a number.
+
+    One decimal mark holds for a column: `decimal`, or the one that it shows, or the one that the columns
+    `beside` it show. `hint` is as `Sheet.decimal`.
+    """
+    if decimal == "." or "," not in (decimal, hint, beside):
         try:
             numbers = pc.if_else(pc.equal(values, ""), None, values).cast(pa.float64())
             return np.array(pc.if_else(pc.is_finite(numbers), numbers, None).to_numpy(zero_copy_only=False))
@@ -162,7 +187,7 @@ def parse_numbers(values: pa.Array, name: str, decimal: str = "", default: str =
         pc.utf8_normalize(values, "NFKC"), r"[\s\p{Z}\p{Sc}'’元°%]|^(EUR|USD|RMB|CNY)|(EUR|USD|RMB|CNY)$", ""
     )
     values = pc.replace_substring_regex(values, r"^−(.*)|^\((.*)\)$|^(.+)-$", r"-\1\2\3")
-    mark = decimal or _decimal_mark(values, default, name)
+    mark = decimal or _decimal_mark(values, hint, beside, name)
     other = "," if mark == "." else "."
     grouped = pc.match_substring_regex(values, rf"^[-+]?[1-9]\d{{0,2}}([{other}]\d{{3}})+([{mark}]\d*)?$")
     values = pc.replace_substring(
@@ -191,10 +216,10 @@ def _spelled_duration(text: str) -> float:
     return sum(float(count) * (0.001 if unit == "ms" else _UNIT_SECONDS[unit[0]]) for count, unit in parts)
 
 
-def parse_durations(values: pa.Array, header: str, decimal: str) -> np.ndarray:
-    """Seconds, from 1:02:03, 1 hrs 2 min 3 sec, or numbers in the unit that the header names."""
+def parse_durations(values: pa.Array, header: str, numbers: np.ndarray) -> np.ndarray:
+    """Seconds, from 1:02:03, 1 hrs 2 min 3 sec, or plain `numbers` in the unit that the header names."""
     named = re.search(r"(?i)(min|分钟)|(hour|小时|\bh\b)", header)
-    seconds = parse_numbers(values, header, decimal, ",") * (1 if not named else 60 if named[1] else 3600)
+    seconds = numbers * (1 if not named else 60 if named[1] else 3600)
     spelled = np.flatnonzero(np.isnan(seconds))
     seconds[spelled] = [_spelled_duration(text.strip().lower()) for text in values.take(spelled).to_pylist()]
     return np.where(seconds < 0, np.nan, seconds)

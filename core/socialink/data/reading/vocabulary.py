@@ -60,7 +60,7 @@ ROLE_TITLES = {
     "class": "Class",
     "dormitory": "Dormitory",
     "gender": "Gender",
-    "other_id": "Other id",
+    "other_id": "Card or other id",
     "attribute": "Keep as it is",
     "friend": "Friend or not",
     "relationship": "Relationship",
@@ -83,7 +83,7 @@ _HEADERS = {
     "student": f"{_WHO}{_ID} (stu|std){_ID} 学号 学生(编号|id|号) 学工号 学籍号 stamnummer llnr [us]id "
     f"(?!tag|kind){_WHO} 学生 card{_ID}? (pas|kaart){_ID}? (校园|一卡通)?卡号 (client)?username login(name)? "
     f"gebruiker(snaam)? 用户(名|id|编号)? [账帐]号 (tag|badge|account){_ID}? accesscard{_ID} 门禁卡号 "
-    f"peono code id kind",
+    f"(admission|adm|roll|enroll?ment|matric(ulation)?|cardholder|personnel){_ID} upn peono code id kind",
     "student_a": f"{_WHO}?{_ID}?[a1i] {_WHO}{_ID}?x source from ego respondent nominator van "
     f"(学生|学号)[a1甲]",
     "student_b": f"{_WHO}?{_ID}?[b2j] {_WHO}{_ID}?y target to alter nominee naar partner other{_WHO}? "
@@ -102,12 +102,10 @@ _HEADERS = {
     "(acct)?sessiontime (sessie)?duur (在线|上网)?时长 minutes weight",
     "place": "(signin|checkin)?(location|place)(name|id)? (ap|accesspoint)(name|id)? calledstationid "
     "(交易|消费|刷卡|签到)?(地点|位置) 场所 商户(名称)? 接入点 ap名称 locatie plaats plek dept address 地址 "
-    "(venue|site|room|door|gate|reader|merchant|terminal|loc|spot|area|zone)(name|id)? lokaal ruimte "
-    "where bssid "
-    "(ap|accesspoint)mac(address)?",
+    "(venue|site|room|door|gate|reader|merchant|outlet|terminal|loc|spot|area|zone)(name|id)? lokaal ruimte "
+    "where bssid (ap|accesspoint)mac(address)? (till|kassa)(name)?",
     "activity": "activity(type)? (transaction)?type (交易|消费|活动)?类型 活动 activiteit soort category "
-    "meal "
-    "event action comments?",
+    "meal event action",
     "amount": "(consumption|transaction)?amount money (交易|消费)?金额 bedrag price prijs cost spent",
     "term": "term semester 学期 trimester periode",
     "device": "callingstationid (client|device|station)?mac(addr|address|adres|地址)? device(id|address)? "
@@ -117,7 +115,8 @@ _HEADERS = {
     "y": "(pos|position)?y(m|pos|coord|coordinate)?",
     "latitude": "lat(itude)? breedte(graad)? 纬度",
     "longitude": "lo?ng? longitude lengte(graad)? 经度",
-    "class": "(school)?class(name|id)? klas 班级? (stam)?groep form homeroom (play)?group major 专业(名称)?",
+    "class": "(school)?class(name|id)? klas 班级? (stam)?groep form homeroom (play)?group "
+    "(tutor|reg|registration|form)group major 专业(名称)?",
     "dormitory": "dorm(itory)? 宿舍号? 寝室号? residence",
     "gender": "gender sex geslacht 性别",
     "friend": "(is|are)?friends? friendship vriend(en|schap)? (是否)?(朋友|好友) label",
@@ -128,7 +127,7 @@ _HEADERS = {
     "private": "(first|last|given|family|full|sur|nick|middle|student|pupil|parent|guardian)?names? "
     ".*naam tussenvoegsel .*姓名 .*(phone|mobile|telefoon|电话|手机).* (home|street)?(address|adres) .*住址 "
     "post(al)?code zip(code)? .*(birth|geboorte|出生).* dob bsn ssn 身份证.* notes? remarks? "
-    "opmerking(en)? 备注",
+    "comments? opmerking(en)? 备注",
     "counter": r"index 序号 row(no|number)? unnamed\d* nr no",
 }
 _PATTERNS = {role: [re.compile(word) for word in words.split()] for role, words in _HEADERS.items()}
