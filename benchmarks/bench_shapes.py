@@ -2,10 +2,12 @@
 
 All logs are simulated. A command's time is for the whole process, from CSV to its output. In the library and
 the window the data are already open, and each feature starts with no remembered stage; the window's time runs
-until the page is drawn. Kernels are compiled beforehand. `SHAPES=crowd,places` runs only some shapes.
+until the page is drawn. Kernels are compiled beforehand. An empty cell is a refusal: the forecast takes at most
+200 canteens. `SHAPES=crowd,places` runs only some shapes.
 """
 
 import os
+import sys
 import tempfile
 from collections.abc import Callable
 from functools import partial
@@ -21,6 +23,7 @@ from socialink.behaviour.grades import predict_grades
 from socialink.behaviour.parameters import ForecastParameters, PlaceParameters, PredictionParameters
 from socialink.data.dataset import Dataset
 from socialink.data.reading.files import read
+from socialink.errors import InputError
 from socialink.patterns.analysis import find_patterns
 from socialink.patterns.parameters import PatternParameters
 from socialink.study import Study
@@ -57,7 +60,7 @@ FEATURES = {
     "Ties": Feature("ties --out out.csv", Study.ties, "ties"),
     "Groups": Feature("groups --out out.csv", Study.members, "groups"),
     "Statuses": Feature("students --out out.csv", Study.students, "students"),
-    "Change": Feature("change --out out.csv", Study.change, "students", 4),
+    "Change": Feature("change --out change", Study.change, "students", 4),
     "Classes": Feature("classes --out out.csv", Study.classes, "students", 5),
     "Indicators": Feature("indicators --out out.csv", Study.indicators, "behaviour"),
     "Forecast": Feature("forecast --out out.csv", _forecast, "behaviour", 1),
@@ -106,10 +109,12 @@ def run() -> dict[str, pd.DataFrame]:
             files = campus_files(**knobs)
             data = read(files.checkins, students=files.students, places=files.places, survey=files.survey)
             for name, feature in FEATURES.items():
-                times = {
-                    "Library": best_time(partial(feature.library, Study(data)), repeats=1),
-                    "Window": in_window(feature, data, window),
-                }
+                try:
+                    times = {"Library": best_time(partial(feature.library, Study(data)), repeats=1)}
+                except InputError as refusal:
+                    print(f"{shape}, {name}: {refusal}", file=sys.stderr)
+                    continue
+                times["Window"] = in_window(feature, data, window)
                 if shape:
                     times["Command line"] = by_command(feature, files, Path(folder))
                     rows += [(interface, name, shape, seconds) for interface, seconds in times.items()]

@@ -3,7 +3,6 @@
 import os
 import tempfile
 
-
 from socialink.data.scope import Scope
 from socialink_gui.actions import Edit
 from socialink_gui.pages import load_page

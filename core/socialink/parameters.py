@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self, TypeVar
@@ -114,10 +115,12 @@ class Settings:
     values: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
     def get(self, group: type[Group]) -> Group:
-        known = group.declarations()
-        return group(
-            **{name: value for name, value in self.values.get(group.key, {}).items() if name in known}
-        )
+        """A project may hold a value that this version does not know or allow; the default stands in."""
+        known, usable = group.declarations(), {}
+        for name, value in self.values.get(group.key, {}).items():
+            with suppress(KeyError, InputError):
+                usable[name] = known[name].checked(value)
+        return group(**usable)
 
     def using(self, *groups: Parameters) -> Self:
         merged = {**self.values, **{group.key: group.changed() for group in groups}}

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from socialink import __version__
-from socialink.errors import InputError
+from socialink.errors import OUT_OF_MEMORY, InputError
 
 # Name: (module, summary). Only the chosen command's module is loaded.
 COMMANDS = {
@@ -74,6 +74,9 @@ def main(words: Sequence[str] | None = None) -> int:
         return _run_command(words[0], words[1:]) if words and words[0] in COMMANDS else _open_window(words)
     except InputError as error:
         print("socialink: " + " ".join(str(error).splitlines()), file=sys.stderr)
+        return 2
+    except MemoryError:
+        print(f"socialink: {OUT_OF_MEMORY}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

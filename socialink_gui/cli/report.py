@@ -6,7 +6,9 @@ from dataclasses import replace
 from socialink.errors import InputError
 from socialink.network.parameters import NetworkParameters
 from socialink.progress import Progress
-from socialink_gui.cli.inputs import add_inputs, load_study
+from socialink.schoolyard.parameters import ClusterParameters, ProximityParameters
+from socialink.students.parameters import ChangeParameters, StatusParameters
+from socialink_gui.cli.inputs import add_inputs, load_study, tell
 from socialink_gui.cli.options import add_parameters, add_tie_options
 from socialink_gui.launch import check_system
 from socialink_gui.report.parameters import ReportParameters
@@ -17,7 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", metavar="FILE", help="the PDF to write; with --every-class, a folder")
     parser.add_argument("--every-class", action="store_true", help="write one report for each class")
     parser.add_argument("--list-sections", action="store_true", help="name the sections, and write nothing")
-    add_parameters(parser, ReportParameters, NetworkParameters)
+    add_parameters(parser, ReportParameters, NetworkParameters, StatusParameters, ChangeParameters)
+    add_parameters(parser, ProximityParameters, ClusterParameters)
     add_tie_options(parser, skip=("all_pairs",))
 
 
@@ -39,6 +42,6 @@ def run(arguments: argparse.Namespace, progress: Progress) -> None:
         for offer in offers:
             print(f"{offer.key:40}{'included' if offer.chosen else 'optional':10}{offer.title}")
     elif arguments.every_class:
-        write_class_reports(study, arguments.out)
+        tell([f"Wrote {len(write_class_reports(study, arguments.out))} reports."])
     else:
-        write_report(study, arguments.out)
+        tell(f"Left out {title}. {reason}" for title, reason in write_report(study, arguments.out).left_out)

@@ -7,7 +7,7 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QCursor, QKeyEvent, QWheelEvent
-from PySide6.QtWidgets import QGraphicsView, QScrollArea, QToolTip, QWidget
+from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QScrollArea, QToolTip, QWidget
 
 from socialink_gui.actions import Action
 from socialink_gui.plots.canvas import Canvas
@@ -33,6 +33,8 @@ class Surface(pg.GraphicsLayoutWidget):
         self._home: dict[str, Any] = {}
         self.ci.setContentsMargins(2, 2, 10, 2)
         self.ci.setSpacing(0)
+        # Qt's index keeps pointers to removed items whose bounds follow the zoom, and then crashes.
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.scene().sigMouseMoved.connect(self._hover)
         self.scene().sigMouseClicked.connect(self._click)
 

@@ -23,7 +23,8 @@ _READING = (
 )
 _SCHOOLYARD_READING = (
     _READING[0],
-    "A child is hard to reach when few chains of contacts lead to them and they have little contact time.",
+    "A child is hard to reach who had at most one contact, far less contact time than the usual child, or "
+    "few chains of contacts leading to them.",
     "One break is a snapshot, and a tag can fail. Look at several breaks before drawing a conclusion.",
     _READING[-1],
 )
@@ -33,6 +34,11 @@ _LIMITS = (
     "Some real friendships are missed, and a few ties can be chance or an unrecorded shared duty.",
     "Ids may be codes, but patterns of time and place can still identify a student. Keep this report as "
     "you would any pupil record, and delete it when it has served its purpose.",
+)
+_SCHOOLYARD_LIMITS = (
+    "Sensors show who stood together, not who is happy or liked.",
+    "A tag can miss contacts, and a GPS position can be wrong by several metres.",
+    _LIMITS[-1],
 )
 _MEETINGS = (
     "Two students meet when they are recorded at one place within the meeting window, or face to face. "
@@ -134,11 +140,12 @@ def _method(report: Report) -> str:
 
 
 def last_page(report: Report) -> dict[str, Any]:
+    limits = _SCHOOLYARD_LIMITS if report.subject == "schoolyard" else _LIMITS
     parts = [
         {"title": tr("Data"), "pairs": _data_rows(report)},
         {"title": tr("Method"), "text": _method(report)},
         {"title": tr("Parameters"), "pairs": _parameter_rows(report), "narrow": True},
-        {"title": tr("Limits"), "items": [tr(text) for text in _LIMITS]},
+        {"title": tr("Limits"), "items": [tr(text) for text in limits]},
         {"title": tr("Sections left out"), "pairs": list(report.left_out)},
     ]
     return {

@@ -9,20 +9,22 @@ from socialink.data.scope import Scope
 from socialink.errors import MissingData
 from socialink.study import Study
 from socialink_gui.i18n import tr
-from socialink_gui.report.content import build_report
+from socialink_gui.report.content import Report, build_report
 from socialink_gui.report.parameters import ReportParameters
 from socialink_gui.report.typeset import Drawer, prepare
 
 
-def write_report(study: Study, path: str | Path, draw: Drawer | None = None) -> None:
+def write_report(study: Study, path: str | Path, draw: Drawer | None = None) -> Report:
     """Write the report that the study's `ReportParameters` and `Scope` ask for. It needs no display.
 
     From a background job of the window, `draw` must hand the drawing of figures to the interface thread.
     """
-    pdf = prepare(build_report(study), study.progress, draw).pdf()
+    report = build_report(study)
+    pdf = prepare(report, study.progress, draw).pdf()
     study.progress.check()
     with replacing(path) as partial:
         partial.write_bytes(pdf)
+    return report
 
 
 def class_file_names(classes: list[str]) -> list[str]:

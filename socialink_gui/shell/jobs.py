@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from socialink.errors import Cancelled, InputError
+from socialink.errors import OUT_OF_MEMORY, Cancelled, InputError
 from socialink.progress import Progress
 
 Result = TypeVar("Result")
@@ -63,6 +63,8 @@ class Jobs(QObject):
         outcome: tuple[Callable[[Any], object], object]
         try:
             outcome = job.done, work(job.progress)
+        except MemoryError:
+            outcome = job.failed, InputError(OUT_OF_MEMORY)
         except Exception as error:
             outcome = job.failed, error
         self._posted.emit(lambda: self._finish(channel, job, *outcome))

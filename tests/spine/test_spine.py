@@ -117,3 +117,8 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
         partial.write_text("half")
         raise OSError(28, "No space left on device")
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("kept.csv", "old")]
+
+
+def test_a_stored_value_that_is_no_longer_allowed_gives_way_to_the_default():
+    stored = Settings({"ties": {"method": "withdrawn", "gamma": 3, "q": 7, "unknown": 1}})
+    assert stored.get(TieParameters) == TieParameters(gamma=3)

@@ -1,4 +1,6 @@
 import shlex
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -123,3 +125,22 @@ def test_large_tables_are_written_as_small_ones_are(tmp_path, monkeypatch):
             export.write_table(variant, tmp_path / "table.csv")
             written.append((tmp_path / "table.csv").read_bytes())
         assert written[0] == written[1] and written[0].count("\ufeff".encode()) == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps a process with prlimit")
+@pytest.mark.parametrize(
+    ("students", "places", "method", "cause"),
+    [
+        (250_000, 1, "evidence", "meetings, and the limit"),
+        (250_000, 1, "walk2friends", "meetings, and the limit"),
+        (1_000_001, 20_000, "seba", "1,000,001 students"),
+    ],
+)
+def test_a_log_past_a_limit_is_refused_under_a_cap(tmp_path, students, places, method, cause):
+    rows = (f"s{row},2025-03-03 12:00:{row % 60:02},p{row % places}\n" for row in range(students))
+    (tmp_path / "log.csv").write_text("student,time,place\n" + "".join(rows))
+    capped = ["prlimit", f"--data={3 << 30}", "--cpu=40", sys.executable, "-m", "socialink_gui"]
+    words = ["ties", "log.csv", "--method", method, "--out", "ties.csv"]
+    done = subprocess.run([*capped, *words], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 2
+    assert cause in done.stderr.splitlines()[-1]

@@ -13,7 +13,7 @@ from socialink.ties.parameters import TieParameters
 from socialink.ties.result import Ties
 from socialink.ties.seba import Weighting, ranked_mix, scorer
 from socialink.ties.shortlist import Among, Pairs, Shortlist, as_ties
-from socialink.ties.sweep import Meetings, sweep
+from socialink.ties.sweep import Meetings, batches, find_reach, sweep
 from socialink.ties.visits import Visits, find_cells
 
 EBM_ALPHA, EBM_BETA = 0.483, 0.52
@@ -67,6 +67,8 @@ def _pgt(visits: Visits, parameters: TieParameters, progress: Progress) -> Stren
 def _walk2friends(visits: Visits, parameters: TieParameters, progress: Progress) -> Strength:
     from socialink.ties.walks import cosines, visit_vectors
 
+    # A log past the limits is refused before the slow learning.
+    batches(visits, progress.reuse(find_reach, visits, visits.window))
     vectors = progress.reuse(visit_vectors, visits)
     return lambda meetings: cosines(vectors, meetings.a, meetings.b)
 
