@@ -134,7 +134,7 @@ def opened(window, sample):
 @pytest.fixture
 def editor(opened, tmp_path):
     go(opened, "Floor plan")
-    load_plan(opened, plan_file(tmp_path, "png"))
+    opened.projects.open_paths([plan_file(tmp_path, "png")])
     assert "not in place" in show(opened)[0].text
     return visible(opened, PlanEditor)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtWidgets import QGraphicsScene, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from socialink_gui.blocks import Custom
 from socialink_gui.plots.canvas import Canvas
@@ -39,8 +39,6 @@ class MapPanel(QWidget):
 
     @staticmethod
     def drawn(view: ChartView, chart: Chart) -> Canvas:
-        # Qt's spatial index keeps pointers to removed items whose size follows the zoom, and then crashes.
-        view.surface.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         view.show_block(chart)
         assert view.surface.canvas is not None
         return view.surface.canvas

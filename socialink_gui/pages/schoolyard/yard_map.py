@@ -120,7 +120,8 @@ class YardMap(Chart):
             for trail in self.trails
         ]
         for trail, line in zip(self.trails, lines, strict=True):
-            if len(line) > 1:
+            # A line that goes nowhere makes a faulty path in a PDF.
+            if any(np.ptp(track, axis=0).any() for track in trail.tracks):
                 colour = canvas.theme.colour(trail.colour)
                 pen = pg.mkPen(colour, width=2) if trail.tag else pg.mkPen(faded(colour, self.trail_opacity))
                 curve = canvas.add(pg.PlotCurveItem(*line.T, pen=pen, connect="finite", antialias=True))
