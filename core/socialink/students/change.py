@@ -47,13 +47,15 @@ class Change:
     groups: pd.DataFrame
 
     def about(self, students: pd.Index) -> Self:
-        """Only the changes that involve one of `students`."""
+        """Only the changes that involve one of `students`, who comes first in each tie."""
         wanted = set(students)
+        ties = self.ties[self.ties[_ENDS].isin(wanted).any(axis=1)]
+        one, other, first = ties["student_a"], ties["student_b"], ties["student_a"].isin(wanted)
         touched = [not wanted.isdisjoint(chain(*parts)) for parts in self.groups["parts"]]
         return replace(
             self,
             students=self.students[self.students["student"].isin(students)],
-            ties=self.ties[self.ties[_ENDS].isin(wanted).any(axis=1)],
+            ties=ties.assign(student_a=one.where(first, other), student_b=other.where(first, one)),
             groups=self.groups[np.array(touched, bool)],
         )
 
@@ -64,7 +66,10 @@ class Change:
 
     def renamed(self, names: Mapping[str, str]) -> Self:
         """With `names`, which must cover `involved()`, in place of the ids in `ties` and `groups`."""
-        parts = [tuple(tuple(names[id_] for id_ in part) for part in each) for each in self.groups["parts"]]
+        # Sorted anew, so that their order says nothing of the ids.
+        parts = [
+            tuple(tuple(sorted(names[id_] for id_ in part)) for part in each) for each in self.groups["parts"]
+        ]
         return replace(
             self,
             ties=self.ties.assign(**{end: self.ties[end].map(names) for end in _ENDS}),
@@ -167,7 +172,7 @@ def _ties(
         "q_value": doubt,
     }
     ties = pd.DataFrame(columns)[lost | gained].sort_values(["change", "q_value"], ascending=[False, True])
-    return ties.reset_index(drop=True), regroupings(company, absent, lost, gained, progress)
+    return ties.reset_index(drop=True), regroupings(company, together, absent, lost, gained, progress)
 
 
 def compare_periods(

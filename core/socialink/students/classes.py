@@ -94,9 +94,7 @@ def measure_classes(
     largest = np.zeros(count)
     np.maximum.at(largest, of_class[counted], np.bincount(chain)[chain[counted]])
     group = roster["group"].to_numpy(np.int64, na_value=NO_GROUP)
-    cells, members = np.unique(
-        np.column_stack([of_class, group])[counted & (group != NO_GROUP)], axis=0, return_counts=True
-    )
+    cells = np.unique(np.column_stack([of_class, group])[counted & (group != NO_GROUP)], axis=0)
     measurable = (sizes > 1) & (total(degrees) > 0)
     bridges = _bridges(network, roster, group, names)
     named = bridges.groupby("class", observed=True).head(_BRIDGES_NAMED)
@@ -105,7 +103,7 @@ def measure_classes(
             "class": names.cat.categories,
             "students": total(np.ones(len(everyone))),
             **{name: total(status == name) for name in STATUSES},
-            "groups": np.bincount(cells[members > 1, 0], minlength=count),
+            "groups": np.bincount(cells[:, 0], minlength=count),
             "ties_inside": ties_inside,
             "ties_outside": ties_outside,
             "cohesion": _share(ties_inside, _pairs_among(sizes) * measurable),

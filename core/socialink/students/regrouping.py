@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import connected_components
 from socialink.network.graph import Network
 from socialink.network.groups import NO_GROUP, find_groups
 from socialink.progress import Progress
-from socialink.students.company import Company, totals
+from socialink.students.company import Company
 
 
 def _chains(edges: np.ndarray, count: int) -> np.ndarray:
@@ -17,12 +17,16 @@ def _chains(edges: np.ndarray, count: int) -> np.ndarray:
 
 
 def _broken(
-    company: Company, whole: np.ndarray, remains: np.ndarray, changed: np.ndarray, progress: Progress
+    company: Company,
+    whole: np.ndarray,
+    weights: np.ndarray,
+    remains: np.ndarray,
+    changed: np.ndarray,
+    progress: Progress,
 ) -> list[tuple[tuple[str, ...], ...]]:
     """The parts of each group of the ties `whole` that falls apart when only `remains` are left."""
     if not changed.any():
         return []
-    weights = np.maximum(totals(company.together.value), 1)
     group = find_groups(Network(company.students, company.pairs[whole], weights[whole]), 1.0, progress).at(1)
     one, other = company.pairs.T
     inside = (group[one] == group[other]) & (group[one] != NO_GROUP)
@@ -39,10 +43,19 @@ def _broken(
 
 
 def regroupings(
-    company: Company, absent: np.ndarray, lost: np.ndarray, gained: np.ndarray, progress: Progress
+    company: Company,
+    together: np.ndarray,
+    absent: np.ndarray,
+    lost: np.ndarray,
+    gained: np.ndarray,
+    progress: Progress,
 ) -> pd.DataFrame:
-    """A row per group that changed. `absent` flags the ties that are all but missing from each period."""
+    """A row per group that changed.
+
+    `together` has each tie's meetings in each period, and `absent` flags where it is all but missing.
+    """
+    before, after = np.maximum(together, 1).astype(float).T
     earlier, later = ~absent.T
-    rows = [("split", parts) for parts in _broken(company, earlier, later, lost, progress)]
-    rows += [("merged", parts) for parts in _broken(company, later, earlier, gained, progress)]
+    rows = [("split", parts) for parts in _broken(company, earlier, before, later, lost, progress)]
+    rows += [("merged", parts) for parts in _broken(company, later, after, earlier, gained, progress)]
     return pd.DataFrame(rows, columns=["change", "parts"])

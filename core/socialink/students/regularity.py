@@ -37,11 +37,15 @@ class Regularity(NamedTuple):
     length: float
 
 
-def _hinted(hints: Hints, records: np.ndarray, typical: float) -> np.ndarray:
-    """The visits in company that each student's unclear ties probably give."""
-    stands_for = np.clip(typical / np.maximum(records[hints.pairs[:, ::-1]], 1), 1, _MOST_STOOD_FOR)
-    each = (hints.probability * hints.together)[:, None] * stands_for
-    return np.bincount(hints.pairs.ravel(), each.ravel(), len(records))
+def _uncounted(company: Company, hints: Hints, records: np.ndarray, typical: float) -> np.ndarray:
+    """Probable further visits in company: with unclear ties, and when a companion did not swipe."""
+
+    def added(pairs: np.ndarray, together: np.ndarray, counted: int) -> np.ndarray:
+        stands_for = np.clip(typical / np.maximum(records[pairs[:, ::-1]], 1), 1, _MOST_STOOD_FOR)
+        return np.bincount(pairs.ravel(), (together[:, None] * (stands_for - counted)).ravel(), len(records))
+
+    clear = np.maximum(totals(company.together.value), 0)
+    return added(hints.pairs, hints.probability * hints.together, 0) + added(company.pairs, clear, 1)
 
 
 def _regular_for(records: np.ndarray, typical: float, regular: float) -> np.ndarray:
@@ -102,7 +106,7 @@ def in_visits(company: Company, hints: Hints, enough: np.ndarray, regular_days: 
     typical = np.median(records[enough]) if enough.any() else 1.0
     regular = _CAUGHT * len(company.days) / regular_days
     own_regular = _regular_for(np.maximum(records, 1), typical, regular)
-    likely = accompanied + _hinted(hints, records, typical)
+    likely = accompanied + _uncounted(company, hints, records, typical)
     little, doubt = likely < _LITTLE * own_regular, np.ones(len(records))
     if enough.any() and len(company.pairs):
         shows = enough & ~little
@@ -111,8 +115,8 @@ def in_visits(company: Company, hints: Hints, enough: np.ndarray, regular_days: 
         if regular >= 2 * _FEWEST_TO_SHOW:
             # Missed students trail off from those near the line, so they cannot far outnumber them.
             to_line = (likely / (_LITTLE * own_regular))[enough]
-            near_line = np.count_nonzero((to_line >= 0.75) & (to_line < 2)) + 0.25
-            missed = np.maximum(missed - max(np.median(missed) - near_line, 0), 0)
+            near_line = np.count_nonzero((to_line >= 0.75) & (to_line < 2)) + 0.05
+            missed *= near_line / max(np.median(missed), near_line)
         doubt[enough] = missed / (missed + max(little[enough].sum() - np.median(missed), 0.5))
     wanted = np.maximum(_ENOUGH * own_regular, _FEWEST_OUTINGS) * np.where(_surely_tied(company), 1, 2)
     return Regularity(

@@ -11,8 +11,8 @@ from scipy.special import betainc
 from socialink.students.company import Company, Tally, pooled, ratio
 
 _STRETCHES_SCANNED = 12
-# Company has stopped if it fell to this share of what it was, and chance would do so this seldom.
-_STOPPED_RATIO, _STOPPED_CHANCE = 0.2, 0.0001
+# Company has stopped if it fell to this share of what it was.
+_STOPPED_RATIO = 0.2
 
 
 class Shift(NamedTuple):
@@ -81,7 +81,9 @@ def stopped_from(company: Company) -> np.ndarray:
         return found
     stretch = np.arange(len(days)) * _STRETCHES_SCANNED // len(days)
     seen, (value, square) = pooled(company.seen, stretch), in_stretches(company.accompanied, stretch)
-    exposure, least = seen * school_rate(seen, value), np.full(len(found), _STOPPED_CHANCE)
+    # Over all the splits tried, chance flags under one student in a school, or in a thousand of a large one.
+    least = np.full(len(found), 0.15 / np.clip(len(found), 150, 1500))
+    exposure = seen * school_rate(seen, value)
     for split in range(1, _STRETCHES_SCANNED - 1):
         shift = find_shift(value, square, exposure, np.arange(_STRETCHES_SCANNED) >= split)
         best = (shift.chance < least) & (shift.ratio <= _STOPPED_RATIO)

@@ -1,6 +1,7 @@
 """One student's card: their ties, and their places, times and weeks."""
 
 import calendar
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -54,8 +55,8 @@ def _verdict(study: Study, row: pd.Series) -> Note:
     how_much = "in company for {share:.0%} of {amount} (typical: {typical:.0%})"
     sentences = {
         "company_seen": "{who} is connected: " + how_much + ".",
-        "company_stopped": "For {who} we cannot tell: they had regular company, but little since about "
-        "{stopped:%d %b %Y}.",
+        "company_stopped": "{who} had regular company, but little since about {stopped:%d %b %Y}. "
+        "We cannot tell how things stand now.",
         "little_company": "Few ties were seen for {who}: "
         + how_much
         + ". Regular company should have shown.",
@@ -89,6 +90,23 @@ def _why_ties_differ(row: pd.Series) -> list[Note]:
     else:
         text = None
     return [Note(tr(text))] if text else []
+
+
+def _recent_fall(study: Study, row: pd.Series) -> list[Note]:
+    """A status covers the whole log, so a connected student's card also says if their company fell."""
+    with suppress(InputError):
+        change = study.change()
+        own = change.students[change.students["student"] == row["student"]]
+        if row["status"] == "connected" and own["change"].isin(["fell", "may_have_fallen"]).any():
+            text = tr(
+                "That is over the whole log. From {since:%d %b %Y}, their share in company went from "
+                "{before:.0%} to {after:.0%}: see Change.",
+                since=change.later[0],
+                before=own["share_earlier"].item(),
+                after=own["share_later"].item(),
+            )
+            return [Note(text, "caution")]
+    return []
 
 
 def _week_names(card: Card) -> list[str]:
@@ -188,7 +206,7 @@ def _without_ties(study: Study, card: Card) -> list[Block]:
     blocks: list[Block] = []
     if len(card.nearest):
         names = study.labels(pd.Index(card.nearest["with"]))
-        caption = tr("None of these is clearly more than chance. Do not take them for friends.")
+        caption = tr("Chance, or a routine that the two share, could explain each of these.")
         if study.company().unit == "minutes":
             caption = tr("None of these stands out clearly from their other contacts.")
         blocks.append(
@@ -211,6 +229,7 @@ def student_card(study: Study) -> list[Block]:
     blocks: list[Block] = [
         _verdict(study, row),
         *_why_ties_differ(row),
+        *_recent_fall(study, row),
         *hint,
         Numbers(figures, only="report"),
     ]

@@ -124,9 +124,12 @@ def _picture(study: Study, students: pd.DataFrame) -> XY:
     )
 
 
-def _students_table(frame: pd.DataFrame) -> Table:
+def _students_table(study: Study, frame: pd.DataFrame) -> Table:
+    if "class" in study.attributes() and not study.get(Scope).school_class:
+        frame = frame.assign(**{"class": study.attribute("class", pd.Index(frame["student"])).array})
     headers = {
         "student": tr("Student"),
+        "class": tr("Class"),
         "change": tr("Change"),
         "share_earlier": tr("Earlier"),
         "share_later": tr("Later"),
@@ -168,8 +171,11 @@ def _ties_table(change: Change) -> Table:
 def _groups_table(change: Change) -> Table:
     return Table(
         tr("Groups that split or merged"),
-        change.tables()["groups"],
-        headers={"change": tr("Group"), "parts": tr("Its parts, divided by |")},
+        change.groups[["change"]].assign(
+            largest=[", ".join(parts[0]) for parts in change.groups["parts"]],
+            rest=["; ".join(map(", ".join, parts[1:])) for parts in change.groups["parts"]],
+        ),
+        headers={"change": tr("Group"), "largest": tr("Largest part"), "rest": tr("Who left or joined")},
         formats={"change": _change_words()},
         height=95,
         report_rows=15,
@@ -198,7 +204,7 @@ def changes(study: Study) -> list[Block]:
         earlier=_span(change.earlier),
         later=_span(change.later),
     )
-    tables: list[Block] = [_students_table(changed)] if len(changed) and not alone else []
+    tables: list[Block] = [_students_table(study, changed)] if len(changed) and not alone else []
     tables += [_ties_table(change)] if len(change.ties) else []
     tables += [_groups_table(change)] if len(change.groups) else []
     head = [_lead(study, change, alone), Note(method, "muted")]

@@ -60,7 +60,6 @@ def _all_classes(study: Study, table: pd.DataFrame) -> list[Block]:
         table,
         _key(table) + " " + tr("Bridges: the students with ties into most other groups."),
         headers=headers,
-        help={name: text for name, (_, text) in measures.items()},
         formats=dict.fromkeys(measures, "{:.0%}") | {"cohesion": "{:.1%}"},
         on_select=lambda row: Edit(Scope, {"school_class": table["class"].iloc[row]}),
     )

@@ -82,11 +82,11 @@ def _table(study: Study, title: str, frame: pd.DataFrame, columns: Sequence[str]
     described = {
         "student": (tr("Student"), ""),
         "class": (tr("Class"), ""),
-        "status": (tr("Status"), tr("Few ties seen: regular company would have shown, and did not.")),
+        "status": (tr("Status"), tr("Few ties are seen when regular company would have shown, and did not.")),
         "reason": (tr("Why"), ""),
         "clear_ties": (tr("Clear ties"), tr("People they are with more often than chance explains.")),
         "strength": (tr("Strength"), tr("The strengths of their clear ties, added up.")),
-        "company_share": (tr("In company"), words.share_word(study)),
+        "company_share": (tr("In company"), ""),
         "betweenness": (tr("Betweenness"), tr("The share of pairs of others whom they link.")),
         "group": (tr("Group"), tr("As on the Groups page.")),
         "records": (tr("Visits") if visits else tr("Minutes"), tr("How much data there is on them.")),
