@@ -2,8 +2,8 @@
 
 All logs are simulated. A command's time is for the whole process, from CSV to its output. In the library and
 the window the data are already open, and each feature starts with no remembered stage; the window's time runs
-until the page is drawn. Kernels are compiled beforehand. An empty cell is a refusal: the forecast takes at most
-200 canteens. `SHAPES=crowd,places` runs only some shapes.
+until the page is drawn. Kernels are compiled beforehand. An empty cell is a refusal: the forecast takes
+at most 200 canteens. `SHAPES=crowd,places` runs only some shapes.
 """
 
 import os

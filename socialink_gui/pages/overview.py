@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from socialink.data.activity import Activity, summarise_activity
-from socialink.data.scope import Scope
+from socialink.data.scope import Scope, is_dated
 from socialink.data.tables import CheckIns, Contacts, StudentList
 from socialink.progress import Progress
 from socialink.study import Study
@@ -89,10 +89,11 @@ def _when(study: Study) -> list[Block]:
         Button(tr("Who is with whom?"), Go("ties")),
         Button(tr("Make a report"), Go("report")),
     ]
+    undated = Note(tr("Times in these files count from the start of recording, so there is no calendar."))
+    dated = is_dated((activity.per_day.index[0], activity.per_day.index[-1]))
     return [
         Numbers({name: f"{count:,}" for name, count in numbers.items() if count}),
-        _calendar(activity.per_day, unit),
-        week,
+        *([_calendar(activity.per_day, unit), week] if dated else [undated]),
         Row(questions, only="screen"),
     ]
 

@@ -4,11 +4,12 @@ from datetime import date
 from typing import Any
 
 from socialink import __version__
-from socialink.data.scope import Scope
+from socialink.data.scope import Scope, is_dated
 from socialink.study import Study
 from socialink.ties.parameters import METHODS, TieParameters
 from socialink_gui.blocks import Note
 from socialink_gui.i18n import tr
+from socialink_gui.pages.schoolyard.results import part_names, proximity_of
 from socialink_gui.report.content import Report
 from socialink_gui.report.parameters import ReportParameters
 
@@ -18,7 +19,7 @@ _READING = (
     "anyone feels.",
     "A clear tie is a pair who are together more often than crowds, habits and timetables explain.",
     '"Few ties seen" means that there was enough data for regular company to show, and it did not. '
-    '"Cannot tell" means that there was too little data. Neither is a diagnosis.',
+    '"Cannot tell" means that the data do not show it either way. Neither is a diagnosis.',
     "Use this report to decide whom to look out for and talk with, never as the only ground for a decision.",
 )
 _SCHOOLYARD_READING = (
@@ -68,9 +69,10 @@ def report_title(study: Study, subject: str) -> str:
 
 
 def _period(report: Report) -> str:
+    if report.subject == "schoolyard" and len(part_names(report.study)) > 1:
+        return proximity_of(report.study).part.name
     span = report.study.period().span()
-    # Sensor files often count seconds from their own start, which gives no real date.
-    if span is None or span[1].year == 1970:
+    if span is None or not is_dated(span):
         return ""
     return (
         tr("Records of {0}").format(span[0])

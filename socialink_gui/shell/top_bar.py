@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QDate, QSignalBlocker, QStringListModel, Qt
 from PySide6.QtWidgets import QComboBox, QCompleter, QDateEdit, QHBoxLayout, QLineEdit, QWidget
 
-from socialink.data.scope import Scope
+from socialink.data.scope import Scope, is_dated
 from socialink_gui.actions import Edit
 from socialink_gui.i18n import natural_order, tr
 from socialink_gui.shell.widgets import button, label, tooltip
@@ -60,6 +60,7 @@ class TopBar(QWidget):
         self.simulated = label(tr("Simulated sample: no real students"), "muted", wrap=False)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(8, 6, 10, 2)
+        self._titles: dict[QWidget, QWidget] = {}
         for text, field in (
             (tr("Class"), self.classes),
             (tr("From"), self.first),
@@ -67,7 +68,8 @@ class TopBar(QWidget):
             (tr("Student"), self.search),
         ):
             field.setAccessibleName(text)
-            layout.addWidget(label(text, wrap=False))
+            self._titles[field] = label(text, wrap=False)
+            layout.addWidget(self._titles[field])
             layout.addWidget(field)
             layout.addSpacing(8)
         layout.addWidget(self.clear)
@@ -105,6 +107,8 @@ class TopBar(QWidget):
         )
         for field in (self.first, self.last):
             field.setEnabled(offer.span is not None and offer.span[0] != offer.span[1])
+            for widget in (field, self._titles[field]):
+                widget.setVisible(offer.span is None or is_dated(offer.span))
             if offer.span:
                 with QSignalBlocker(field):
                     field.setDateRange(*(QDate(day.year, day.month, day.day) for day in offer.span))

@@ -133,7 +133,7 @@ def test_large_tables_are_written_as_small_ones_are(tmp_path, monkeypatch):
     [
         (250_000, 1, "evidence", "meetings, and the limit"),
         (250_000, 1, "walk2friends", "meetings, and the limit"),
-        (1_000_001, 20_000, "seba", "1,000,001 students"),
+        (1_000_001, 20_000, "seba", "limit of 1,000,000 students"),
     ],
 )
 def test_a_log_past_a_limit_is_refused_under_a_cap(tmp_path, students, places, method, cause):

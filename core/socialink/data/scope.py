@@ -39,3 +39,8 @@ class Scope(Parameters):
 
     def days(self) -> tuple[date | None, date | None]:
         return parse_day(self.first_day), parse_day(self.last_day)
+
+
+def is_dated(span: tuple[date, date]) -> bool:
+    """Sensor files often count seconds from their own start, which gives no real date."""
+    return span[1].year != 1970
