@@ -8,19 +8,18 @@ import numpy as np
 from socialink.data.tables import StudentList
 from socialink.progress import SILENT, Progress
 from socialink.ties.evidence.cohorts import fit_cohorts
+from socialink.ties.evidence.keys import ends_of, keys_of, look_up, ranks_within
 from socialink.ties.evidence.profiles import row_products
+from socialink.ties.evidence.ratios import JOINS, RATES, logistic
 from socialink.ties.evidence.scene import Batch, Scene
 from socialink.ties.evidence.verdicts import (
     CLEAR,
     Judge,
-    keys_of,
-    look_up,
     q_values,
-    ranks_within,
     sparse_log_odds,
     strength_of,
 )
-from socialink.ties.evidence.weighing import JOINS, RATES, Model, first_prior, logistic, weigh
+from socialink.ties.evidence.weighing import Model, first_prior, weigh
 from socialink.ties.shortlist import OVERALL, PER_STUDENT, Pairs, join, take
 from socialink.ties.sweep import find_reach
 from socialink.ties.visits import Visits
@@ -61,7 +60,7 @@ def _from_both_sides(sides: Pairs) -> Pairs:
     pairs = {
         name: np.bincount(row, sides[name], len(keys)) / count for name in sides if name not in ("a", "b")
     }
-    ends = {"a": (keys >> 32).astype(np.int32), "b": (keys & 0xFFFFFFFF).astype(np.int32)}
+    ends = dict(zip("ab", ends_of(keys), strict=True))
     return pairs | ends | {"meetings": pairs["meetings"].astype(np.int32)}
 
 
@@ -141,7 +140,7 @@ def weigh_pairs(visits: Visits, students: StudentList | None, progress: Progress
     everyone = np.flatnonzero(scene.sizes)
     pairs = _from_both_sides(join(progress.map("Weighing meetings", work, scene.split(everyone))))
     progress.report("Judging ties")
-    judge = Judge.of(scene, pairs)
+    judge = Judge.of(scene, pairs, model.closed)
     progress.check()
     log_odds = judge.log_odds(pairs)
     progress.check()

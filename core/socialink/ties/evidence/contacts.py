@@ -9,8 +9,9 @@ from socialink.progress import SILENT, Progress
 from socialink.ties.contacts import Spells
 from socialink.ties.evidence.classes import Classes
 from socialink.ties.evidence.encounters import INNER, REGULARS
+from socialink.ties.evidence.keys import ranks_within
 from socialink.ties.evidence.profiles import row_products, unit_rows
-from socialink.ties.evidence.verdicts import CLEAR, ranks_within
+from socialink.ties.evidence.verdicts import CLEAR
 from socialink.ties.shortlist import Pairs
 
 # Spells less than this many seconds apart are one occasion.
@@ -19,6 +20,7 @@ OCCASION = 120
 _PASSING = 60
 # Chance itself differs from pair to pair, as a gamma distribution of this shape.
 _EVENNESS = 4.0
+_MOMENT = 300
 
 
 def _strength(
@@ -31,6 +33,14 @@ def _strength(
     companions = csr_array((np.r_[share, share] ** 2, (np.r_[a, b], np.r_[b, a])), (students, students))
     alike = row_products(unit_rows(companions), a, b)
     return np.sqrt(share * ((alike + 0.03) / 1.03 * 3 / (occasions + 2)) ** 0.4)
+
+
+def _mingling(spells: Spells, classes: Classes) -> np.ndarray:
+    """For each spell, the share of contact just then that is not between classmates: high in breaks, when
+    pupils choose their company, and low in lessons. It is 1 without a class list."""
+    moment = np.unique(spells.start // _MOMENT, return_inverse=True)[1]
+    in_class = np.bincount(moment, spells.seconds * classes.shared(spells.a, spells.b))
+    return 1 - (in_class / (np.bincount(moment, spells.seconds) + _PASSING))[moment]
 
 
 def by_chance(a: np.ndarray, b: np.ndarray, count: np.ndarray, classes: Classes) -> np.ndarray:
@@ -92,10 +102,13 @@ def weigh_contacts(spells: Spells, students: StudentList | None, progress: Progr
         (~shared, shared), classes.possible_pairs(np.ones(everyone, bool)).sum(axis=0), strict=True
     ):
         q_value[family] = _false_discovery_rates(p_value[family], tests)
+    chosen = np.bincount(pair, spells.seconds * _mingling(spells, classes)) / np.bincount(
+        pair, spells.seconds
+    )
     return {
         "a": a,
         "b": b,
-        "strength": _strength(a, b, time, np.bincount(of_occasion), everyone),
+        "strength": _strength(a, b, time, np.bincount(of_occasion), everyone) * chosen**0.07,
         "meetings": meetings,
         "expected": by_chance(a, b, meetings.astype(float), classes),
         "q_value": q_value,

@@ -6,26 +6,16 @@ from typing import Self
 
 import numpy as np
 
+from socialink.ties.evidence.clocks import clock_step
 from socialink.ties.visits import Visits
 
 # However short γ is, the model looks this far, so that there are near misses to compare with.
 _SHORTEST_WINDOW = 300
-_CLOCK_STEPS = (5, 10, 20, 30, 60, 300, 600, 900, 1800, 3600)
 _SCALES = 7
-
-
-def clock_step(local: np.ndarray) -> int:
-    """The coarsest step in seconds, such as 60, to which a tenth or more of the times were rounded."""
-    seconds = np.bincount(local % 3600, minlength=3600)
-    step = 1
-    for coarser in _CLOCK_STEPS:
-        on_step, on_coarser = seconds[::step].sum(), seconds[::coarser].sum()
-        by_chance = on_step * step / coarser
-        # Past a minute, lessons that start on the hour would pass for rounding.
-        wanted = 0.1 if coarser <= 60 else 0.9
-        if on_coarser - by_chance > max(wanted * (on_step - by_chance), 4 * by_chance**0.5):
-            step = coarser
-    return step
+# Spreads of lags: the widest that only walking together gives, and the narrowest that a routine gives.
+_SHARP_SECONDS, _ROUTINE_SECONDS = 80, 105
+# The spread of a class that trails in after a lesson, day after day.
+_CLASS_SECONDS = 450
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +32,7 @@ class Lags:
 
     @classmethod
     def first_guess(cls, visits: Visits) -> Self:
-        step = clock_step(visits.local)
+        step = clock_step(visits)
         close = max(visits.window, _SHORTEST_WINDOW) // step
         return cls(step, close, max(2 * close, 3), np.full(_SCALES, 1 / _SCALES))
 
@@ -51,9 +41,13 @@ class Lags:
         height = np.exp(-0.5 * (lag / max(scale, 0.4)) ** 2) * (lag <= limit)
         return height * (2 * self.wide + 1) / (2 * height.sum() - height[0])
 
+    @property
+    def _scales(self) -> np.ndarray:
+        return self.close / 2.0 ** (np.arange(_SCALES) + 0.5)
+
     @cached_property
     def _bells(self) -> np.ndarray:
-        return np.array([self._bell(self.close / 2**halves, self.close) for halves in range(1, _SCALES + 1)])
+        return np.array([self._bell(scale, self.wide) for scale in self._scales])
 
     @cached_property
     def tight(self) -> np.ndarray:
@@ -61,9 +55,22 @@ class Lags:
         return (self.shares[:, None] * self._bells).sum(axis=0).astype(np.float32)
 
     @cached_property
-    def loose(self) -> np.ndarray:
-        """The same for two who only share a routine, such as roommates who rise at about the same time."""
-        return self._bell(0.8 * self.close, self.wide).astype(np.float32)
+    def crowds(self) -> list[np.ndarray]:
+        """The same, at two widths, for two who only move with the same crowd."""
+        widths = _CLASS_SECONDS / self.step, 2 * self.close
+        return [self._bell(width, self.wide).astype(np.float32) for width in widths]
+
+    @cached_property
+    def sharp(self) -> np.ndarray:
+        """The same for companions who arrive closer together than any routine would bring them."""
+        shares = self.shares * (self._scales <= max(_SHARP_SECONDS / self.step, self._scales[-1]))
+        return (shares @ self._bells / shares.sum()).astype(np.float32)
+
+    @cached_property
+    def routines(self) -> list[np.ndarray]:
+        """The same, at several widths, for two who share a routine, such as roommates who rise together."""
+        widths = np.geomspace(_ROUTINE_SECONDS / self.step, max(self.close, 1), 3)
+        return [self._bell(width, self.wide).astype(np.float32) for width in widths]
 
     @cached_property
     def wave(self) -> np.ndarray:

@@ -19,6 +19,9 @@ _WAKING_SECONDS = 16 * 3600
 _NEAREST = 400
 # Fewer people than this, arriving at once, may be friends and are not called a rush.
 _SMALLEST_CROWD = 8
+# Morning, midday, afternoon, evening and night, for each hour of the day.
+_PART_OF_HOUR = np.repeat([4, 0, 1, 2, 3, 4], [4, 6, 4, 3, 3, 4])
+PARTS_OF_DAY = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,12 +30,18 @@ class Routines:
 
     `chance` follows the slow tide of the day. `punctual` is the chance going only by the student's exact
     clock times on other days, and `rush` is how many times denser the crowd is just then than around it.
+    Only `by_part` is by student: their visits in each part of the day.
     """
 
     chance: np.ndarray
     punctual: np.ndarray
     rush: np.ndarray
+    by_part: np.ndarray
     days: int
+
+
+def part_of_day(local: np.ndarray) -> np.ndarray:
+    return _PART_OF_HOUR[local // 3600 % 24]
 
 
 @njit(nogil=True, cache=True)
@@ -107,10 +116,16 @@ def find_routines(
     _, place, predictions, _ = predict(sample)
     shares = shares_by_place(predictions, place, len(visits.places))
     chance, punctual = np.empty((2, len(visits)), np.float32)
+    by_part = np.zeros((len(activity), PARTS_OF_DAY), np.float32)
 
     def work(students: np.ndarray) -> None:
         rows, place, predictions, punctual[rows] = predict(students)
         chance[rows] = (predictions * shares[:, place]).sum(axis=0)
+        np.add.at(
+            by_part.ravel(),
+            visits.student[rows] * PARTS_OF_DAY + part_of_day(visits.local[rows]),
+            np.float32(1),
+        )
 
     cuts = np.flatnonzero(np.diff(visits.student_start[:-1] // _VISITS_AT_A_TIME)) + 1
     progress.map("Learning routines", work, np.split(np.arange(len(activity)), cuts))
@@ -120,4 +135,4 @@ def find_routines(
     rush = (near.high - near.low - 1).astype(np.float32) / np.maximum(crowds, 1)
     rush *= (2 * lags.wide + 1) / (2 * moment + 1)
     rush[crowds < _SMALLEST_CROWD] = 1
-    return Routines(chance, punctual, rush, days)
+    return Routines(chance, punctual, rush, by_part, days)

@@ -8,30 +8,37 @@ from numba import njit
 from socialink.data.tables import DAY
 from socialink.ties.evidence.cohorts import chances
 from socialink.ties.evidence.lags import Lags
+from socialink.ties.evidence.lookalikes import weigh_lookalikes
+from socialink.ties.evidence.ratios import JOINS, RATES, by_rate, log_ratios, logistic, mixed
+from socialink.ties.evidence.routines import part_of_day
 from socialink.ties.evidence.scene import Batch, Scene
 from socialink.ties.shortlist import Pairs
 from socialink.ties.sweep import Reach
 
-# The kinds of friendship: on what share of visits two friends go together, and how often one comes along
-# when the other is out with someone else.
-RATES = np.array([0.004, 0.012, 0.035, 0.1, 0.3])
-JOINS = np.array([0.0, 0.25, 0.6])
 # Encounters less than this many seconds apart, such as at a gate and then at a till, are one occasion.
 OCCASION = 3600
 # The test takes the sharp part of chance to be this many times as large as it was estimated to be.
 MARGIN = 1.5
 _FRIENDS_EACH = 2.0
 _TIGHT_ENOUGH = 0.3
+# Below this log likelihood ratio a pair cannot be clear, so its lookalikes need no weighing.
+_PROMISING = 0.0
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """What is learnt from a log: companions' lags, the cohorts' shares, and how common each kind of tie is."""
+    """What is learnt from a log: companions' lags, the cohorts' shares, and each kind of tie's share."""
 
     lags: Lags
     near: Reach
     shares: np.ndarray
     kinds: np.ndarray
+
+    @property
+    def closed(self) -> float:
+        """From 0, where a friend joins another's outing only now and then, to 1, where circles go as one."""
+        _, sometimes, mostly = self.kinds.sum(axis=1)
+        return float(np.interp(np.log(mostly / sometimes), (-0.5, 0.6), (0, 1)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,25 +52,6 @@ class Weighed:
 
 
 @njit(nogil=True, cache=True)
-def log_ratios(start: np.ndarray, ratio: np.ndarray, out: np.ndarray, joins: np.ndarray) -> np.ndarray:
-    """Pairs × joins × RATES: Σ ln(1 − join · out + ((1 − join) · rate + join · out) · ratio)."""
-    grid = len(joins) * len(RATES)
-    join = np.array([joins[kind // len(RATES)] for kind in range(grid)])
-    rate = np.array([RATES[kind % len(RATES)] * (1 - join[kind]) for kind in range(grid)])
-    sums, product = np.zeros((len(start) - 1, grid), np.float32), np.ones(grid)
-    for pair in range(len(sums)):
-        for each in range(start[pair], start[pair + 1]):
-            for kind in range(grid):
-                product[kind] *= 1 + rate[kind] * ratio[each] + join[kind] * out[each] * (ratio[each] - 1)
-            # One logarithm serves many factors, but not so many that their product overflows.
-            if each + 1 == start[pair + 1] or (each - start[pair]) % 24 == 23:
-                for kind in range(grid):
-                    sums[pair, kind] += np.log(product[kind])
-                    product[kind] = 1
-    return sums
-
-
-@njit(nogil=True, cache=True)
 def first_of_occasion(start: np.ndarray, time: np.ndarray) -> np.ndarray:
     first = np.zeros(len(time), np.bool_)
     for pair in range(len(start) - 1):
@@ -72,19 +60,6 @@ def first_of_occasion(start: np.ndarray, time: np.ndarray) -> np.ndarray:
             if time[each] - last >= OCCASION:
                 first[each], last = True, time[each]
     return first
-
-
-def logistic(log_odds: np.ndarray) -> np.ndarray:
-    return np.exp(-np.logaddexp(0, -log_odds))
-
-
-def _mixed(log_ratio: np.ndarray, prior: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The log ratio averaged over kinds, and each kind's posterior probability."""
-    log_ratio = np.ascontiguousarray(log_ratio.T)
-    top = log_ratio.max(axis=0)
-    weight = np.exp(log_ratio - top) * (prior / prior.sum()).astype(np.float32).reshape(-1, 1)
-    total = weight.sum(axis=0)
-    return top + np.log(total), (weight / total).T
 
 
 def first_prior(scene: Scene, a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -96,9 +71,9 @@ def first_prior(scene: Scene, a: np.ndarray, b: np.ndarray) -> np.ndarray:
 def weigh(scene: Scene, batch: Batch, model: Model) -> Weighed:
     """Weigh each pair of `batch`.
 
-    Its sums: `ratio`, the log likelihood ratio of a tie; `safe`, the same with the margin; `loose_over_tight`,
-    of a loosely shared routine against a tie; `timing` and `privacy`, which need no routine; the `meetings`
-    within γ, and the `company` among them.
+    Its sums: `ratio`, the log likelihood ratio of a tie; `tie`, `routine` and `crowd`, those of a tie and its
+    lookalikes with the test's margin; `timing` and `privacy`, which need no routine; the `meetings` within γ,
+    the `company` among them, and the `days` with a close one.
     """
     found, lags, visits = batch.encounters, model.lags, scene.visits
     pairs, turn = len(found.a), found.turn
@@ -120,8 +95,8 @@ def weigh(scene: Scene, batch: Batch, model: Model) -> Weighed:
     close = np.flatnonzero(counted & (tight > 0.01))
     close_start, close_pair, close_ratio = np.searchsorted(close, found.start), pair[close], ratio[close]
     rates = model.kinds.sum(axis=0)
-    alone, by_rate = _mixed(log_ratios(close_start, close_ratio, close_ratio, JOINS[:1]) - cost, rates)
-    odds = (by_rate * RATES).sum(axis=1).astype(np.float32)[pair] * ratio
+    alone, of_rate = mixed(by_rate(close_start, close_ratio) - cost, rates)
+    odds = (of_rate * RATES).sum(axis=1).astype(np.float32)[pair] * ratio
 
     # A visit is an outing if some other regular is probably company there, judged on their other encounters.
     elsewhere = (alone + first_prior(scene, found.a, found.b))[close_pair] - np.log1p(odds[close])
@@ -138,10 +113,22 @@ def weigh(scene: Scene, batch: Batch, model: Model) -> Weighed:
     stays = (1 - JOINS[:, None]).astype(np.float32)
     costs = (stays * cost[:, None] - absent[:, :, None]).reshape(pairs, model.kinds.size)
 
-    log_ratio, kinds = _mixed(log_ratios(close_start, close_ratio, out, JOINS) - costs, model.kinds)
+    log_ratio, kinds = mixed(log_ratios(close_start, close_ratio, out, JOINS) - costs, model.kinds)
     safe = log_ratios(close_start, tight[close] / margined[close], out, JOINS) - costs
-    loose_ratio = counted * lags.loose[found.lag] / margined
-    loose = _mixed(log_ratios(found.start, loose_ratio, loose_ratio, JOINS[:1]) - cost, rates)[0]
+    promising = log_ratio > _PROMISING
+    rows = np.flatnonzero(counted & promising[pair])
+    by_part = scene.routines.by_part
+    lookalikes = weigh_lookalikes(
+        (promising.cumsum() - 1)[pair[rows]],
+        part_of_day(visits.local[found.theirs[rows]]),
+        found.lag[rows],
+        margined[rows],
+        np.sqrt(by_part[found.a[promising]] * by_part[found.b[promising]]),
+        lags,
+        rates,
+    )
+    accounts = np.tile(mixed(safe, model.kinds)[0], (len(lookalikes), 1))
+    accounts[:, promising] += np.array(list(lookalikes.values()))
 
     sparse = np.float32(scene.profiles.sparse)
     company = (1 - sparse) * odds / (1 + odds) + sparse * tight / (1 + tight)
@@ -155,8 +142,7 @@ def weigh(scene: Scene, batch: Batch, model: Model) -> Weighed:
         "a": found.a,
         "b": found.b,
         "ratio": log_ratio,
-        "safe": _mixed(safe, model.kinds)[0],
-        "loose_over_tight": loose - _mixed(safe[:, : len(RATES)], rates)[0],
+        **dict(zip(lookalikes, accounts, strict=True)),
         "timing": total(counted * np.log((1 + lags.tight) / 2)[found.lag]),
         "privacy": np.log(total(counted / crowd[turn]) * total(counted / visitors[turn])),
         "meetings": total(meets.astype(np.int32)),

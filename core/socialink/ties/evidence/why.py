@@ -10,9 +10,10 @@ from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
 from socialink.ties.contacts import find_spells
 from socialink.ties.evidence.checkins import weigh_pairs
+from socialink.ties.evidence.ratios import logistic
 from socialink.ties.evidence.routines import visits_of
 from socialink.ties.evidence.verdicts import CLEAR, FEWEST_DAYS
-from socialink.ties.evidence.weighing import logistic, weigh
+from socialink.ties.evidence.weighing import weigh
 from socialink.ties.parameters import TieParameters
 from socialink.ties.shortlist import Pairs, take
 from socialink.ties.visits import find_visits
