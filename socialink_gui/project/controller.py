@@ -52,10 +52,10 @@ class ProjectController:
         elif recovery := Recovery.abandoned():
             origin = recovery.origin()
             question = tr(
-                "Socialink stopped on {day:%d %B at %H:%M}, before your work on {name} was saved. "
-                "Do you want it back?",
+                "Socialink stopped before your work was saved. Do you want {name} back as it was on "
+                "{day.day} {day:%B at %H:%M}?",
                 day=datetime.fromtimestamp(recovery.file.stat().st_mtime),
-                name=origin.stem if origin else tr("a new project"),
+                name=origin.name if origin else tr("your new project"),
             )
             recover = partial(self._unlock, recovery.file, partial(self._recovered, recovery))
             answers: dict[str, Then] = {tr("Recover"): recover, tr("Discard it"): recovery.discard}

@@ -91,7 +91,7 @@ class DraftView(QWidget):
             self._offer(
                 label(tr("Some rows are refused swipes or top-ups."), wrap=False),
                 button(
-                    tr("Leave out “{values}”", values=", ".join(values)[:50]),
+                    tr('Leave out "{values}"', values=", ".join(values)[:50]),
                     partial(self._choose, where=(f"{column}!={'|'.join(values)}",)),
                 ),
             )
@@ -116,7 +116,7 @@ class DraftView(QWidget):
                 name if sheet.header_row else tr("Column {number}", number=name)
                 for name in sheet.header[:_COLUMNS]
             ]
-            fill(self.raw, header, [[], *(cells for _, cells in sheet.sample[:_ROWS])], 130)
+            fill(self.raw, header, [[], *(cells for _, cells in sheet.sample[:_ROWS])], 142)
             self.raw.setRowHeight(0, 32)
             roles = {"": tr("(not used)")} | {
                 role: role_title(role) for role in (KINDS[layout.kind].roles if layout.kind else ())
@@ -149,7 +149,7 @@ class DraftView(QWidget):
         shown = re.compile(f"There is no header|.*{FILTER_ADVICE}")
         text = " ".join([text, *(note for note in source.notes if not shown.match(note))])
         if draft.profile:
-            text += " " + tr("Your saved choices “{name}” are in use; see More options.", name=draft.profile)
+            text += " " + tr('Your saved choices "{name}" are in use; see More options.', name=draft.profile)
         return text + " " + tr("The rows will be read like this:")
 
     def _offer(self, *widgets: QWidget) -> None:
@@ -179,7 +179,7 @@ class DraftView(QWidget):
                     )
                 )
             return tr(
-                "Which column holds “{role}”? Choose it in the list under the column's name.",
+                'Which column holds "{role}"? Choose it in the list under the name of that column.',
                 role=role_title(missing[0]),
             )
         if not isinstance(problem, NeedsChoice):

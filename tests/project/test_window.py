@@ -227,7 +227,7 @@ def test_answers_are_remembered_and_top_ups_take_one_click(window, tmp_path):
     path = tmp_path / "april.csv"
     path.write_text("card,time,place,type\nA,03/04/2025 12:00,Shop,Sale\nB,03/04/2025 12:00,Shop,Top-up\n")
     offer(window, path)
-    for text in "3 April 2025", "Leave out “Top-up”", "Import", "Done":
+    for text in "3 April 2025", 'Leave out "Top-up"', "Import", "Done":
         press(window, text)
     (path := tmp_path / "may.csv").write_text((tmp_path / "april.csv").read_text().replace("/04/", "/05/"))
     import_all(window, path)

@@ -73,6 +73,11 @@ LAYOUTS = {
         "wifi",
         {**CHECK_IN, "duration": 60},
     ),
+    "an end and a length": (
+        f"student;start;end;duration;place / s1;{NOON};2025-03-03 12:20;1,200;Hall",
+        "wifi",
+        {**CHECK_IN, "duration": 1200},
+    ),
     "minutes": (
         f"student,start,place,Duration (min) / s1,{NOON},Hall,2",
         "wifi",
@@ -162,7 +167,7 @@ def test_places_have_one_spelling_and_can_be_merged(load):
 
 def test_a_row_filter_on_any_column(load):
     content = f"student,time,place,result / A,{NOON},Hall,Denied / B,{NOON},Hall,ok / C,{NOON},Hall,top-up"
-    assert "A row filter can leave them out" in remarks(load(content))[0]
+    assert "with a row filter" in remarks(load(content))[0]
     for where in "result=OK", "4!=denied|top-up":
         assert load(content, where=where).data.checkins.frame["student"].tolist() == ["B"]
 
@@ -240,6 +245,7 @@ def test_each_log_joins_through_the_column_that_fits_it(write):
     ("content", "expected"),
     [
         ("a b / b c / c a", [("a", "b"), ("b", "c"), ("c", "a")]),
+        ("student_a,student_b / 20.190.001,2019/CS/002", [("20190001", "2019/CS/002")]),
         ("student,friend / 1,2", [("1", "2")]),
         ("student,friend 1,friend 2 / a,b,c / b,a,", [("a", "b"), ("b", "a"), ("a", "c")]),
         ("student_a,student_b,friend / a,b,yes / a,c,0", [("a", "b", True), ("a", "c", False)]),

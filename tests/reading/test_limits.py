@@ -87,7 +87,7 @@ def parquet(column, groups=1):
 
 
 def oversized_files(project):
-    long_text = parquet(pa.DictionaryArray.from_arrays(np.zeros(100_000, np.int32), ["x" * 500_000]))
+    long_text = parquet(pa.DictionaryArray.from_arrays(np.zeros(100_000, np.int32), ["x" * 2_000_000]))
     many_rows = parquet(pa.nulls(1_000_000, pa.int8()), 61)
     far = workbook("XFD1048576")
     unstated = with_member(
@@ -97,13 +97,16 @@ def oversized_files(project):
     return {
         "rows.csv.gz": (repeated(HEADER, ROW * 100_000, 2000), "60,000,000 rows"),
         "blank.csv.gz": (repeated(HEADER + ROW, b"\n" * 1_000_000, 5000), "60,000,000 rows"),
-        "overlong.csv.gz": (repeated(HEADER + ROW * 300, b"a,b,c,d,e\n" * 100_000, 400), "most rows cannot"),
+        "overlong.csv.gz": (
+            repeated(HEADER + ROW * 300, (ROW[:-1] + b",and more cells than fit\n") * 10_000, 4000),
+            "most rows cannot",
+        ),
         "line.csv.gz": (repeated(b"", b"a" * 1_000_000, 5000), "longer than 1 MB"),
         "columns.csv": (b"a," * 6000 + b"\n" + b"1," * 6000, "5,000 columns"),
         "students.csv": (HEADER + serials.encode(), "1,000,000 students"),
-        "far.xlsx": (far, "60,000,000 cells"),
-        "unstated.xlsx": (unstated, "60,000,000 cells"),
-        "repeats.ods": (repeating_sheet(1_000_000, 16_000), "60,000,000 cells"),
+        "far.xlsx": (far, "30,000,000 cells"),
+        "unstated.xlsx": (unstated, "30,000,000 cells"),
+        "repeats.ods": (repeating_sheet(1_000_000, 90), "30,000,000 cells"),
         "rows.parquet": (many_rows, "60,000,000 rows"),
         "text.parquet": (long_text, "unpacks to more"),
         "rows.socialink": (

@@ -29,7 +29,7 @@ _PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg", ".svg", ".pdf"}
 _NOT_A_VISIT = re.compile(
     r"(?i)(access |toegang )?(denied|refused|declined|geweigerd)|top.?up|opwaarder|禁止|拒绝|存款|充值"
 )
-FILTER_ADVICE = "A row filter can leave them out."
+FILTER_ADVICE = "To leave them out, import it again with a row filter."
 _PLAN_NAME = re.compile(r"(?i)plan|map|yard|plattegrond|plein|平面图")
 
 

@@ -1,15 +1,15 @@
 """Opening a file of any supported format as sheets."""
 
-import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, time, timedelta
-from functools import partial, reduce
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
+from xml.parsers.expat import ExpatError
 
 import numpy as np
 import pyarrow as pa
@@ -18,12 +18,10 @@ from socialink.data.reading import limits
 from socialink.data.reading.delimited import open_delimited
 from socialink.data.reading.options import ImportOptions
 from socialink.data.reading.sheet import SAMPLE_ROWS, Block, Piece, Row, Sheet, block_of, split_header
+from socialink.data.reading.spans import cells_spanned
 from socialink.errors import InputError
 
 _ROWS_A_BLOCK, _CELLS_A_BLOCK, _BLOCK_BYTES = 10_000, 1_000_000, 256 << 20
-# In a worksheet: a row's number, and the column of a cell that is filled and lies beyond column Z.
-_ROW = re.compile(rb'row r="(\d{1,7})"[^>]*(?<!/)>')
-_FAR_CELL = re.compile(rb'c r="([A-Z]{2,3})\d+"[^>]*(?<!/)>')
 
 
 @contextmanager
@@ -61,16 +59,6 @@ def _grid_sheet(
     return Sheet(path, tab, header, header_row, sample, pieces, ".")
 
 
-def _cells_spanned(worksheet: IO[bytes]) -> int:
-    """Every cell up to the last one in use takes memory. The size that a worksheet states is often wrong."""
-    height, columns, text = 1, {b"Z"}, b""
-    while more := worksheet.read(1 << 22):
-        text = text[-500:] + more
-        columns.update(_FAR_CELL.findall(text))
-        height = max(height, *map(int, _ROW.findall(text)), 1)
-    return height * max(reduce(lambda count, letter: count * 26 + letter - 64, name, 0) for name in columns)
-
-
 def _check_zipped(path: Path) -> bool:
     """Refuse a workbook that is too large. Returns whether its merged cells can be found, and cheaply."""
     with zipfile.ZipFile(path) as archive:
@@ -80,11 +68,7 @@ def _check_zipped(path: Path) -> bool:
             )
         unpacked = sum(member.file_size for member in archive.infolist())
         limits.check_bytes(unpacked, limits.WORKBOOK_BYTES, path.name)
-        cells = 0
-        for name in (name for name in archive.namelist() if name.startswith("xl/worksheets/")):
-            with archive.open(name) as member:
-                cells = max(cells, _cells_spanned(member))
-        if cells > limits.WORKBOOK_CELLS:
+        if cells_spanned(archive) > limits.WORKBOOK_CELLS:
             raise InputError(
                 f"{path.name} spans more than the limit of {limits.WORKBOOK_CELLS:,} cells. Save it as CSV."
             )
@@ -123,7 +107,7 @@ def _open_workbook(path: Path, zipped: bool, options: ImportOptions) -> list[She
     except BaseException as error:
         # On some damage the reader panics, and that is no ordinary exception.
         if (
-            isinstance(error, calamine.CalamineError | RuntimeError)
+            isinstance(error, calamine.CalamineError | RuntimeError | ExpatError)
             or type(error).__name__ == "PanicException"
         ):
             raise InputError(f"{path.name} is damaged, or is not a workbook.") from None

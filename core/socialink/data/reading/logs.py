@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from socialink.data.reading.fixes import jumps
 from socialink.data.reading.options import FILE_NAME
@@ -159,7 +160,11 @@ def _duration(rows: Rows, start: Times, end: Times | None) -> np.ndarray:
     if "duration" in rows:
         text = rows.text(rows.origin("duration"))
         header = rows.name(rows.origin("duration"))
-        stated = parse_durations(text.values, header, rows.parse_numbers(header, text.values))
+        # A length beside an end time is not used, so nothing needs to be asked about it.
+        needed = np.zeros(len(text.values), bool)
+        needed[text.codes[np.isnan(seconds)]] = True
+        values = pc.if_else(needed, text.values, "")
+        stated = parse_durations(values, header, rows.parse_numbers(header, values))
         # A session that is still open has no end, and a length of 0.
         stated[(stated == 0) & (end is not None)] = np.nan
         seconds = np.where(np.isnan(seconds), stated[text.codes], seconds)

@@ -22,7 +22,7 @@ from socialink.progress import Progress, core_count
 _BLOCKS_A_BATCH = 32
 _ROWS_IN_CACHE = 1 << 15
 # Enough rows to judge a whole file by.
-_TELLING_ROWS = 500_000
+_TELLING_ROWS = 100_000
 MIX = np.uint64(0x9E3779B97F4A7C15)
 FOOTER = "A total or a footer"
 TOO_MANY_CELLS = "More cells than the header"

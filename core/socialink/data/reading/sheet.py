@@ -18,7 +18,7 @@ SAMPLE_ROWS = 200
 # A row's line in its file, from 1, and its cells.
 Row = tuple[int, list[str]]
 NUMBER = re.compile(r"[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
-MOMENT = re.compile(r".{0,24}\d:\d\d.{0,24}|\d{1,4}[-/.年]\w{1,4}[-/.月]\d{1,4}(\D.{0,12})?")
+MOMENT = re.compile(r".{0,24}\d:\d\d.{0,24}|\d{1,4}[-/.年](\d\d?|[^\W\d]{3,4})[-/.月]\d{1,4}(\D.{0,12})?")
 
 
 @dataclass
