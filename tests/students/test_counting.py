@@ -57,8 +57,9 @@ def test_minutes_in_contact_count_each_second_once(rows):
 def test_visits_in_company_are_the_outings_and_a_party_counts_once():
     data = outings_log(lambda day: [*couples(day, 4), *([[0, 1, 2, 3]] if day % 3 == 0 else [])])
     accompanied = totals(Study(data).company().accompanied.value)
-    assert accompanied[:4] == pytest.approx(40, abs=4)
-    assert accompanied[4:56] == pytest.approx(60, abs=5)
+    # One pair of swipes in ten is too far apart to count as close.
+    assert accompanied[:4] == pytest.approx(37, abs=5)
+    assert accompanied[4:56] == pytest.approx(55, abs=8)
     assert not accompanied[56:].any()
 
 

@@ -74,7 +74,7 @@ def test_a_dot_on_the_card_opens_that_students_card(window):
 
 def test_class_and_student_reports_name_nobody_else(study):
     people, lost = study.statuses().table.set_index("student"), study.change().ties
-    for student in [*lost["student_b"][:3], people["status"].eq("few_ties_seen").idxmax()]:
+    for student in [*lost.iloc[0, :2], people["status"].eq("few_ties_seen").idxmax()]:
         name = people["class"][student]
         subjects = {
             "student": ({"student": student}, {student}),

@@ -141,5 +141,5 @@ def test_the_card_says_where_and_when():
     log = CheckIns(frame[["student", "time", "place"]].astype({"student": "str", "place": "str"}))
     card = Study(Dataset(checkins=log)).card("s58")
     assert card.ties[["with", "usual_place", "usual_hour"]].to_numpy().tolist() == [["s59", "3", 12]]
-    assert card.hours[0, 12] >= 18 and (card.weeks.index.weekday == 0).all()
+    assert card.hours[0, 12] >= 18 and (card.weeks.index.day_of_week == 0).all()
     assert card.weekly_ties[0] == pytest.approx(1, abs=0.6)

@@ -158,14 +158,16 @@ def _ties(
         find_shift(value, square, jointly * rate, later)
     )
     # Once a student's own change is established, their few ties need no allowance for everyone else's.
-    follows = (change[company.pairs] == np.where(shift.ratio < 1, "fell", "rose")[:, None]).any(axis=1)
-    doubt = np.where(follows, shift.chance, shift.q_values())
+    follows = change[company.pairs] == np.where(shift.ratio < 1, "fell", "rose")[:, None]
+    doubt = np.where(follows.any(axis=1), shift.chance, shift.q_values())
     absent = np.column_stack([shift.ratio >= 1 / _TIE_RATIO, shift.ratio <= _TIE_RATIO])
     gained, lost = absent.T & (doubt <= _DOUBT)
     together = np.maximum(by_period(value, later), 0).round().astype(int)
+    # The student whose own company changed is named first.
+    first, second = np.where(follows[:, 1] & ~follows[:, 0], [other, one], [one, other])
     columns = {
-        "student_a": company.students[one],
-        "student_b": company.students[other],
+        "student_a": company.students[first],
+        "student_b": company.students[second],
         "change": np.where(lost, "lost", "gained"),
         "together_earlier": together[:, 0],
         "together_later": together[:, 1],

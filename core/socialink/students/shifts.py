@@ -82,7 +82,7 @@ def stopped_from(company: Company) -> np.ndarray:
     stretch = np.arange(len(days)) * _STRETCHES_SCANNED // len(days)
     seen, (value, square) = pooled(company.seen, stretch), in_stretches(company.accompanied, stretch)
     # Over all the splits tried, chance flags under one student in a school, or in a thousand of a large one.
-    least = np.full(len(found), 0.15 / np.clip(len(found), 150, 1500))
+    least = np.full(len(found), 0.08 / np.clip(len(found), 100, 1000))
     exposure = seen * school_rate(seen, value)
     for split in range(1, _STRETCHES_SCANNED - 1):
         shift = find_shift(value, square, exposure, np.arange(_STRETCHES_SCANNED) >= split)

@@ -25,7 +25,7 @@ def _weighed(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Pair, visit and weight of close meetings and near misses. By chance the weights cancel out."""
     beyond = 3 * (close // step) // 2 * step
-    pair, visit, lag = find_touches(trails, *pairs.T, beyond + 2 * close + step)
+    pair, visit, lag = find_touches(trails, pairs[:, 0], pairs[:, 1], beyond + 2 * close + step)
     kept = (lag <= close) | (lag > beyond)
     return pair[kept], visit[kept], np.where(lag[kept] <= close, 1, _NEAR_MISS)
 

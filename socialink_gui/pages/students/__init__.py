@@ -11,7 +11,7 @@ from socialink_gui.pages.students.statuses import all_students, who_seems_alone
 
 _WINDOW = (TieParameters, ("gamma",))
 _GROUPS = (NetworkParameters, ("level", "threshold"))
-_STATUS = [StatusParameters, _WINDOW]
+_STATUS = (StatusParameters, _WINDOW)
 PAGE = Page(
     [
         Tab("Who seems alone?", who_seems_alone, _STATUS, "students", ("school", "class")),

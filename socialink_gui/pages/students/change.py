@@ -16,6 +16,7 @@ from socialink_gui.plots.xy import XY, Series
 
 # The school's own change is mentioned from this ratio, and from this difference in shares.
 _SCHOOL_SHIFT, _LEAST_SHIFT = 0.7, 0.02
+_BRIEF = timedelta(13)
 _COLOURS = {"none": -1, "rose": 0, "companions_away": 2, "may_have_fallen": 3, "fell": 1}
 
 
@@ -218,6 +219,9 @@ def changes(study: Study) -> list[Block]:
         head.append(Note(tr("This log shows no clear ties, so it could not show a tie changing."), "caution"))
     elif study.statuses().weakness:
         text = "This log is short or shows little company, so most real changes would go unseen."
+        head.append(Note(tr(text), "caution"))
+    elif min(last - first for first, last in (change.earlier, change.later)) < _BRIEF:
+        text = "A period of under two weeks is brief: a few quiet days are enough to be listed."
         head.append(Note(tr(text), "caution"))
     drawn = students[_well_recorded(study, students)]
     if alone:

@@ -4,7 +4,7 @@ import pandas as pd
 
 from socialink.data.scope import Scope
 from socialink.study import Study
-from socialink_gui.actions import Edit
+from socialink_gui.actions import Edit, Go
 from socialink_gui.blocks import Block, Button, Note, Numbers, Row, Table
 from socialink_gui.i18n import natural_order, tr
 from socialink_gui.pages.network_view import method_caution
@@ -117,8 +117,11 @@ def _one_class(study: Study, name: str) -> list[Block]:
         },
     }
     panels: list[Block] = [*([comparison] if known else []), *([bridging] if len(bridges) else [])]
-    back = Row([Button(tr("Compare all classes"), Edit(Scope, {"school_class": ""}))], only="screen")
-    return [Note(lead, "lead"), *_cautions(study), Numbers(figures), Row(panels), back]
+    buttons = [
+        Button(tr("Show its groups"), Go("groups")),
+        Button(tr("Compare all classes"), Edit(Scope, {"school_class": ""})),
+    ]
+    return [Note(lead, "lead"), *_cautions(study), Numbers(figures), Row(panels), Row(buttons, only="screen")]
 
 
 def classes(study: Study) -> list[Block]:

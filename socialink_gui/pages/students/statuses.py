@@ -72,7 +72,7 @@ def _answer(study: Study, table: pd.DataFrame) -> Note:
     if unknown:
         text += tr(". For {count:,} we cannot tell", count=unknown)
     if len(stopped):
-        text += tr(", including {count:,} whose company has all but stopped", count=len(stopped))
+        text += tr(", including {count:,} whose company seems to have stopped", count=len(stopped))
         text += words.named(stopped)
     return Note(text + ".", "lead")
 
