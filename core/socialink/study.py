@@ -13,7 +13,7 @@ import pandas as pd
 from socialink.data.combine import concatenate
 from socialink.data.dataset import Dataset
 from socialink.data.scope import Scope
-from socialink.data.tables import CheckIns, Contacts, Survey, Table
+from socialink.data.tables import CheckIns, Contacts, Survey
 from socialink.errors import InputError, MissingData
 from socialink.network.parameters import NetworkParameters
 from socialink.parameters import Group, Parameters, Settings
@@ -42,7 +42,7 @@ def _period(data: Dataset, first: date | None, last: date | None, progress: Prog
     return period
 
 
-def _joined(*tables: Table, progress: Progress) -> Table:
+def _joined(*tables: CheckIns, progress: Progress) -> CheckIns:
     return concatenate(tables)
 
 

@@ -54,7 +54,9 @@ class Preview(QWidget):
     def __init__(self, window: MainWindow, study: Study, offers: Sequence[Offer]) -> None:
         super().__init__()
         self._window = window
-        self.sections = QListWidget(wordWrap=True, spacing=2)
+        self.sections = QListWidget()
+        self.sections.setWordWrap(True)
+        self.sections.setSpacing(2)
         self.sections.setAccessibleName(tr("Sections"))
         self.sections.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.sections.setFixedWidth(250)
@@ -115,7 +117,8 @@ class Preview(QWidget):
             column.itemAt(0).setAlignment(Qt.AlignmentFlag.AlignCenter)
         for page in pages:
             page.setDevicePixelRatio(self.devicePixelRatioF())
-            sheet = QLabel(pixmap=QPixmap.fromImage(page), frameShape=QFrame.Shape.StyledPanel)
+            sheet = QLabel(pixmap=QPixmap.fromImage(page))
+            sheet.setFrameShape(QFrame.Shape.StyledPanel)
             column.addWidget(sheet, 0, Qt.AlignmentFlag.AlignHCenter)
         if old := self._scroll.takeWidget():
             old.deleteLater()

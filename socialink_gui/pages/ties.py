@@ -153,7 +153,7 @@ def _heatmap(study: Study) -> list[Block]:
         turn_columns=True,
         outlines=[
             (start, start, size, size)
-            for start, size in zip(starts, sizes, strict=True)
+            for start, size in zip(starts.tolist(), sizes.tolist(), strict=True)
             if groups[start] != NO_GROUP and len(names) <= 150
         ],
         describe=describe,

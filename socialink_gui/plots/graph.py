@@ -117,7 +117,8 @@ class Graph(Chart):
 
     def _draw_names(self, canvas: Canvas, nodes: np.ndarray) -> None:
         for node in nodes:
-            canvas.text(str(self.names[node]), *self.positions[node], anchor=(0.5, -0.15))
+            x, y = self.positions[node]
+            canvas.text(str(self.names[node]), x, y, anchor=(0.5, -0.15))
 
     def data(self) -> pd.DataFrame:
         names = np.asarray(self.names, object)

@@ -143,7 +143,7 @@ def _method(report: Report) -> str:
 
 def last_page(report: Report) -> dict[str, Any]:
     limits = _SCHOOLYARD_LIMITS if report.subject == "schoolyard" else _LIMITS
-    parts = [
+    parts: list[dict[str, Any]] = [
         {"title": tr("Data"), "pairs": _data_rows(report)},
         {"title": tr("Method"), "text": _method(report)},
         {"title": tr("Parameters"), "pairs": _parameter_rows(report), "narrow": True},

@@ -1,13 +1,13 @@
 """A chart block on screen."""
 
-from PySide6.QtWidgets import QSizePolicy, QToolButton
+from PySide6.QtWidgets import QSizePolicy
 
 from socialink_gui.i18n import tr
 from socialink_gui.plots.chart import Chart
 from socialink_gui.plots.surface import Surface
 from socialink_gui.shell.exports import export_picture, export_table
 from socialink_gui.shell.titled_card import TitledCard
-from socialink_gui.shell.widgets import tooltip
+from socialink_gui.shell.widgets import flat_button, tooltip
 
 
 class ChartView(TitledCard):
@@ -15,7 +15,7 @@ class ChartView(TitledCard):
         self.surface = Surface(self.main_window.session.apply)
         self.surface.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self.body.insertWidget(1, self.surface, 1)
-        fit = QToolButton(text=tr("Fit"), autoRaise=True)
+        fit = flat_button(tr("Fit"))
         fit.setToolTip(
             tooltip(tr("Show the whole chart. Zoom with Ctrl and the wheel, or + and −; drag to move."))
         )

@@ -82,7 +82,8 @@ class _Number(Control):
     def build(self) -> None:
         declared = self.declaration
         whole = isinstance(declared.default, int)
-        self.field = _Spin(keyboardTracking=False, decimals=0 if whole else 6)
+        self.field = _Spin(decimals=0 if whole else 6)
+        self.field.setKeyboardTracking(False)
         self.field.setRange(declared.low, min(declared.high, 1e9))
         self.field.setSingleStep(declared.step or (1 if whole else 0.1))
         self.field.setSuffix(f" {tr(declared.unit)}" if declared.unit else "")
@@ -90,8 +91,9 @@ class _Number(Control):
         self.calm(self.field)
         row = QHBoxLayout()
         self.box.addLayout(row)
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=_SLIDER_STEPS) if declared.slider else None
+        self.slider = QSlider(Qt.Orientation.Horizontal) if declared.slider else None
         if self.slider:
+            self.slider.setMaximum(_SLIDER_STEPS)
             self.slider.valueChanged.connect(self._slid)
             self.calm(self.slider)
             row.addWidget(self.slider, 1)

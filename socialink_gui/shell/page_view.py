@@ -31,6 +31,11 @@ def load_views() -> None:
         importlib.import_module(module)
 
 
+def _page_with_views(key: str) -> Page:
+    load_views()
+    return load_page(key)
+
+
 def _explained(error: Exception) -> list[Block]:
     if isinstance(error, MissingData):
         offer = Button(tr("Import files…"), lambda window: window.projects.import_files(), primary=True)
@@ -122,9 +127,7 @@ class PageView(QWidget):
             self._veil_timer.start()
         key, tab = self.key, self.tab
         if tab is None:
-            self._window.jobs.start(
-                _CHANNEL, lambda _: (load_views(), load_page(key))[1], self._loaded, self._failed
-            )
+            self._window.jobs.start(_CHANNEL, lambda _: _page_with_views(key), self._loaded, self._failed)
             return
         page, study = self._pages[key], self._window.session.study()
 

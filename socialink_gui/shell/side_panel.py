@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QScrollArea, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from socialink.parameters import Parameters
 from socialink_gui.actions import Edit
@@ -11,7 +11,7 @@ from socialink_gui.i18n import tr
 from socialink_gui.pages import Choices
 from socialink_gui.shell.controls import Options, make_control
 from socialink_gui.shell.session import Session
-from socialink_gui.shell.widgets import label, tooltip
+from socialink_gui.shell.widgets import flat_button, label, tooltip
 
 
 class _Entry(QWidget):
@@ -22,7 +22,7 @@ class _Entry(QWidget):
         self._session, self.group, self.name, self._always = session, group, name, always
         self.declaration = declaration = group.declarations()[name]
         self._options: Options | None = None
-        self.reset = QToolButton(text=tr("Reset"), autoRaise=True)
+        self.reset = flat_button(tr("Reset"))
         self.reset.setFixedHeight(19)
         self.reset.setToolTip(
             tooltip(tr("Back to {value}", value=declaration.text(declaration.default) or "–"))

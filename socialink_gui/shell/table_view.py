@@ -91,9 +91,9 @@ class TableModel(QAbstractTableModel):
             return None
         if role == _TOOLTIP:
             return tooltip(self.table.help.get(self.names[section], ""))
-        return {_DISPLAY: self._headers, _ALIGNMENT: self._alignments}.get(role, [None] * len(self.names))[
-            section
-        ]
+        if role == _ALIGNMENT:
+            return self._alignments[section]
+        return self._headers[section] if role == _DISPLAY else None
 
 
 class _Grid(QTableView):
@@ -148,7 +148,8 @@ class TableView(TitledCard):
         self._arrange()
 
     def export(self) -> None:
-        export_table(self.main_window, self.table.title, lambda frame=self.table.frame: frame)
+        table = self.table
+        export_table(self.main_window, table.title, lambda: table.frame)
 
     def _arrange(self) -> None:
         header, scroll = self.grid.horizontalHeader(), self.grid.verticalScrollBar()

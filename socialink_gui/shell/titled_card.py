@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QVBoxLayout
 
 from socialink_gui.i18n import tr
-from socialink_gui.shell.widgets import Card, label
+from socialink_gui.shell.widgets import Card, flat_button, label
 
 if TYPE_CHECKING:
     from socialink_gui.shell.window import MainWindow
@@ -19,7 +19,7 @@ class TitledCard(Card):
         self.main_window = window
         self._title, self._caption = label(look="heading"), label(look="muted")
         self.menu = QMenu(self)
-        export = QToolButton(text=tr("Export"), autoRaise=True)
+        export = flat_button(tr("Export"))
         export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         export.setMenu(self.menu)
         self.heading = QHBoxLayout()

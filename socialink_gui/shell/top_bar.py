@@ -32,6 +32,14 @@ def _offer(data: Dataset) -> _Offer:
     return _Offer(tuple(sorted(classes, key=natural_order)), tuple(data.people().tolist()), data.span())
 
 
+def _date_field() -> QDateEdit:
+    field = QDateEdit()
+    field.setCalendarPopup(True)
+    field.setDisplayFormat("yyyy-MM-dd")
+    field.setKeyboardTracking(False)
+    return field
+
+
 class TopBar(QWidget):
     def __init__(self, window: MainWindow) -> None:
         super().__init__()
@@ -40,10 +48,7 @@ class TopBar(QWidget):
         self.classes.currentIndexChanged.connect(
             lambda at: self._edit(school_class=("", *self._offer.classes)[at])
         )
-        self.first, self.last = (
-            QDateEdit(calendarPopup=True, displayFormat="yyyy-MM-dd", keyboardTracking=False)
-            for _ in range(2)
-        )
+        self.first, self.last = _date_field(), _date_field()
         self.search = QLineEdit(placeholderText=tr("Find a student"), clearButtonEnabled=True)
         self.search.setFixedWidth(170)
         self._names = QStringListModel(self)
@@ -53,7 +58,7 @@ class TopBar(QWidget):
         completer.activated.connect(self._find)
         self.search.setCompleter(completer)
         self.search.returnPressed.connect(lambda: self._find(self.search.text()))
-        self.search.textChanged.connect(lambda text: text or self._edit(student=""))
+        self.search.textChanged.connect(lambda text: None if text else self._edit(student=""))
         self.clear = button(
             tr("Clear filters"), lambda: self._edit(**dict.fromkeys(self._scope().changed(), ""))
         )

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLabel, QMessageBox, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QMessageBox, QPushButton, QToolButton, QWidget
 
 
 def label(text: str = "", look: str = "", wrap: bool = True) -> QLabel:
@@ -21,6 +21,12 @@ def button(text: str, clicked: Callable[[], object], primary: bool = False) -> Q
     result = QPushButton(text.replace("&", "&&"))
     result.setProperty("look", "primary" if primary else "")
     result.clicked.connect(lambda: clicked())
+    return result
+
+
+def flat_button(text: str) -> QToolButton:
+    result = QToolButton(autoRaise=True)
+    result.setText(text)
     return result
 
 

@@ -124,7 +124,8 @@ def _numbered(group: np.ndarray) -> np.ndarray:
 def find_groups(network: Network, resolution: float = 1.0, progress: Progress = SILENT) -> Groups:
     """Find groups with more ties inside than chance gives. A higher `resolution` gives smaller groups."""
     membership = np.arange(len(network.students))
-    levels, modularity = [], []
+    levels: list[np.ndarray] = []
+    modularity = []
     graph = network.matrix / (network.matrix.sum() or 1)
     while graph.nnz:
         progress.report("Finding groups")
