@@ -64,8 +64,7 @@ def by_chance(a: np.ndarray, b: np.ndarray, count: np.ndarray, classes: Classes)
 
     rank = ranks_within(owner, counts)
     level = np.bincount(owner, counts * ((rank >= INNER // 2) & (rank < REGULARS - INNER)), students)
-    level /= REGULARS - INNER - INNER // 2
-    return np.maximum(by_class, np.sqrt(level[a] * level[b]))
+    return np.maximum(by_class, np.sqrt(level[a] * level[b]) / (REGULARS - INNER - INNER // 2))
 
 
 def _false_discovery_rates(p_value: np.ndarray, tests: float) -> np.ndarray:
