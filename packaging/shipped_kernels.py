@@ -43,7 +43,7 @@ def processor_family() -> str:
 @cache
 def _home() -> Path:
     with suppress(OSError):
-        if os.access(home := user_folder(), os.W_OK):
+        if os.access(home := user_folder().absolute(), os.W_OK):
             return home
     # Commands also run under accounts that have no home.
     scratch = tempfile.mkdtemp(prefix="socialink-")

@@ -3,6 +3,8 @@ Target ${TARGET}
 SetCompressor /SOLID lzma
 SetCompressorDictSize 32
 RequestExecutionLevel user
+; Otherwise a full disk or a protected folder would leave half a program, and report success.
+AllowSkipFiles off
 ManifestDPIAware true
 
 !include LogicLib.nsh
