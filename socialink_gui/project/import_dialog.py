@@ -74,7 +74,8 @@ class ImportDialog(Dialog):
         )
         self.add = QCheckBox(tr("Add to the open project"))
         self.add.setChecked(project is not None)
-        self.remember = QCheckBox(tr("Remember my choices"), checked=True)
+        self.remember = QCheckBox(tr("Remember my choices"))
+        self.remember.setChecked(True)
         self.remember.setToolTip(
             tooltip(tr("The next file with the same columns will be read the same way."))
         )

@@ -246,6 +246,10 @@ def test_each_log_joins_through_the_column_that_fits_it(write):
     [
         ("a b / b c / c a", [("a", "b"), ("b", "c"), ("c", "a")]),
         ("student_a,student_b / 20.190.001,2019/CS/002", [("20190001", "2019/CS/002")]),
+        ('student,friends / 101,"102,103" / 102,101', [("101", "102"), ("102", "101"), ("101", "103")]),
+        ("student,friends / 1,2; 3 / 2,1 4", [("1", "2"), ("2", "1"), ("1", "3"), ("2", "4")]),
+        ("student;friend / Li, Jo;Bo, Al / Bo, Al;Li, Jo", [("Li, Jo", "Bo, Al"), ("Bo, Al", "Li, Jo")]),
+        (f"Timestamp,Your student number,Friend 1,Friend 2 / {NOON},1,2,3", [("1", "2"), ("1", "3")]),
         ("student,friend / 1,2", [("1", "2")]),
         ("student,friend 1,friend 2 / a,b,c / b,a,", [("a", "b"), ("b", "a"), ("a", "c")]),
         ("student_a,student_b,friend / a,b,yes / a,c,0", [("a", "b", True), ("a", "c", False)]),
@@ -359,3 +363,8 @@ def test_what_a_folder_leaves_out_is_listed(write, tmp_path, monkeypatch):
     write(",A,B,C / A,0,1,2 / B,1,0,2 / C,2,2,0", "geodesic.csv")
     write(b"a picture", "plan.png")
     assert [note.split()[2] for note in read_with_summary(tmp_path).notes] == ["plan.png", "geodesic.csv:"]
+
+
+def test_a_row_number_headed_id_is_not_taken_for_the_student(load):
+    with pytest.raises(InputError, match="no column for student"):
+        load("ID,Holder,Time,Place / " + " / ".join(f"{at},55,{NOON},Hall" for at in range(20)))

@@ -189,3 +189,14 @@ def test_ties_refuse_dates_alone_and_name_the_cause(write, tmp_path, capsys, met
     path = write(log("2025-03-03", "2025-03-03"))
     assert main(["ties", str(path), "--method", method, "--out", str(tmp_path / "ties.csv")]) == 2
     assert "no times of day" in capsys.readouterr().err.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("zone", "hours"), [("Europe/Amsterdam", (10, 11)), ("America/St_Johns", (6, 6)), ("UTC", (18, 18))]
+)
+def test_parquet_times_keep_their_zone(tmp_path, zone, hours):
+    times = pd.to_datetime(["2025-03-28 09:00", "2025-03-31 09:00", None], utc=True).tz_convert(zone)
+    pd.DataFrame({"student": "A", "time": times, "place": "Hall"}).to_parquet(tmp_path / "log.parquet")
+    checkins = read(tmp_path / "log.parquet", timezone="Asia/Tokyo").checkins
+    assert clocks(checkins, "time") == ["2025-03-28 09:00:00", "2025-03-31 09:00:00"]
+    assert tuple(int(clock[11:13]) for clock in clocks(checkins)) == hours

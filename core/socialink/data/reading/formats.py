@@ -142,7 +142,7 @@ def _open_gpx(path: Path) -> Sheet:
 
 
 def _open_parquet(path: Path) -> Sheet:
-    from socialink.data.reading.parquet import open_coded, page_bytes, text_bytes
+    from socialink.data.reading.parquet import open_coded, page_bytes, text_bytes, zoned_text
 
     with open_coded(path) as file:
         height = file.metadata.num_rows
@@ -151,15 +151,17 @@ def _open_parquet(path: Path) -> Sheet:
     limits.check_rows(height, path.name)
     limits.check_columns(len(header), path.name)
 
+    def column_text(column: pa.Array) -> pa.Array:
+        if pa.types.is_duration(column.type):
+            return pa.array([_cell_text(cell or "") for cell in column.to_pylist()], pa.string())
+        return zoned_text(column) if getattr(column.type, "tz", None) else column.cast(pa.string())
+
     def as_text(batch: pa.RecordBatch, first: int) -> Block:
         limits.check_bytes(sum(map(text_bytes, batch.columns)), _BLOCK_BYTES, f"A part of {path.name}")
-        columns = [
-            pa.array([_cell_text(cell or "") for cell in column.to_pylist()], pa.string())
-            if pa.types.is_duration(column.type)
-            else column.cast(pa.string()).fill_null("")
-            for column in batch.columns
-        ]
-        return Block(columns, np.arange(first, first + len(batch)))
+        return Block(
+            [column_text(column).fill_null("") for column in batch.columns],
+            np.arange(first, first + len(batch)),
+        )
 
     def pieces(rows: int = _CELLS_A_BLOCK // max(len(header), 10)) -> Iterator[Piece]:
         with open_coded(path) as file:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
-from socialink.data.reading.layout import Layout, Roles, name_looks_like_id
+from socialink.data.reading.layout import Layout, Origin, Roles, name_looks_like_id
 from socialink.data.reading.options import CONSTANT, FILE_NAME
 from socialink.data.reading.sheet import MOMENT, NUMBER, Sheet
 from socialink.data.reading.values import WIFI_SCAN, are_flags, is_address, mostly
@@ -177,10 +178,25 @@ def _with_file_name(sheet: Sheet, kind: str, roles: Roles) -> Roles:
     return roles
 
 
+def _counts_rows(sheet: Sheet, origins: list[Origin]) -> bool:
+    """Whether a column headed only "ID" numbers the rows, and so is no student's id."""
+    for column in origins:
+        if isinstance(column, int) and sheet.header[column].casefold() == "id":
+            numbers = [int(value) for value in sheet.values(column) if value.isdecimal() and len(value) < 20]
+            return len(numbers) >= 20 and {later - each for each, later in pairwise(numbers)} in ({1}, {-1})
+    return False
+
+
 def roles_from_header(sheet: Sheet, kind: str, given: Roles) -> Roles:
     """The roles that are `given`, and those that the sheet suggests for this kind."""
     roles = _with_pair(sheet, given) if "student_a" in KINDS[kind].roles else given
     roles = _by_header(sheet, KINDS[kind].roles, roles)
+    if (
+        kind in ("checkins", "wifi")
+        and "student" not in given
+        and _counts_rows(sheet, roles.get("student", []))
+    ):
+        del roles["student"]
     if KINDS[kind].is_log:
         return _with_file_name(sheet, kind, _with_times(sheet, kind, roles))
     if kind == "students" and "class" not in roles and _CLASS_IN_NAME.fullmatch(sheet.tab or sheet.stem):

@@ -1,10 +1,13 @@
 """Turning rows into tables with no time: student lists, device owners, groups, surveys and places."""
 
+import re
 from dataclasses import replace
+from itertools import zip_longest
 
 import numpy as np
 import pandas as pd
 
+from socialink.data.reading.layout import Origin
 from socialink.data.reading.logs import pair
 from socialink.data.reading.rows import Rows
 from socialink.data.reading.source import Source
@@ -13,7 +16,9 @@ from socialink.data.reading.values import (
     NOT_FRIENDS,
     clean_device,
     clean_id,
+    clean_person,
     clean_place,
+    from_names,
     is_rounded,
     mostly,
     parse_flag,
@@ -23,6 +28,9 @@ from socialink.data.tables import PERSON_COLUMNS
 
 # Stands for the header in `Source.aliases` when the alias is a device.
 DEVICE = "(device)"
+# Between the students in one cell. A space separates only numbers, since names have spaces.
+_SEPARATOR = re.compile(r"[,;|，；、\n]|(?<=\d) +(?=\d)")
+_MOST_NAMED = 100
 # Column names that mean something else in a table.
 _RESERVED = {*PERSON_COLUMNS, "class", "dormitory", "gender", "term", "local", "place", "device", "recording"}
 
@@ -139,6 +147,18 @@ def _groups(rows: Rows) -> Source:
     return _listed(rows, frame[["student", "group"]], ["student"])
 
 
+def _named(rows: Rows, origin: Origin, respondents: set[str]) -> list[pd.Categorical]:
+    """Whom a column names. A form may put several students in one cell, but "Li, Jo" is one."""
+    text = rows.text(origin, "student_b")
+    cells = text.values.to_pylist()
+    parts = [[*map(clean_person, _SEPARATOR.split(cell.strip(), _MOST_NAMED))] for cell in cells]
+    several = [(cell, names) for cell, names in zip(cells, parts, strict=True) if len(names) > 1]
+    as_one = sum(clean_id(cell) in respondents for cell, _ in several)
+    if as_one >= sum(not respondents.isdisjoint(names) for _, names in several):
+        return [rows.ids("student_b", origin, required=False)]
+    return [from_names(text.codes, list(names)) for names in zip_longest(*parts, fillvalue="")]
+
+
 def _survey(rows: Rows) -> Source:
     first = rows.ids("student_a")
     details = {}
@@ -151,7 +171,10 @@ def _survey(rows: Rows) -> Source:
         flags = np.array([parse_flag(value) for value in text.values.to_pylist()])[text.codes]
         rows.skip(np.isnan(flags), "Friend or not cannot be read; use yes or no, 1 or 0")
         details["friend"] = pd.Series(flags == 1)
-    seconds = [rows.ids("student_b", origin, required=False) for origin in rows.layout.roles["student_b"]]
+    respondents = set(first.categories.tolist())
+    seconds = [
+        each for origin in rows.layout.roles["student_b"] for each in _named(rows, origin, respondents)
+    ]
     rows.skip(np.logical_and.reduce([second.codes < 0 for second in seconds]), "Names nobody", fault=False)
     if len(seconds) == 1:
         pair(rows, first, seconds[0])

@@ -25,3 +25,16 @@ def text_bytes(column: pa.Array) -> int:
     if not pa.types.is_dictionary(column.type):
         return 0
     return pc.sum(pc.binary_length(column.dictionary).take(column.indices)).as_py() or 0
+
+
+def _offset(minutes: int) -> str:
+    return f"{'-' if minutes < 0 else '+'}{abs(minutes) // 60:02}:{abs(minutes) % 60:02}"
+
+
+def zoned_text(column: pa.Array) -> pa.Array:
+    """Times like 2025-03-03 12:00:00+01:00. Arrow's own cast needs a list of zones that Windows may lack."""
+    times = column.to_pandas()
+    local = times.dt.tz_localize(None)
+    codes, minutes = ((local - times.dt.tz_convert(None)).dt.total_seconds().fillna(0) // 60).factorize()
+    offsets = pa.array([_offset(int(each)) for each in minutes], pa.string())
+    return pc.binary_join_element_wise(pa.array(local).cast(pa.string()), offsets.take(codes), "")

@@ -80,7 +80,8 @@ def repeatable(kind: str, role: str) -> bool:
 _ID = "(id|no|nr|num|number|nummer|code)"
 _WHO = "(student|pupil|child|kid|person|participant|subject|user|learner|leerling|kind|deelnemer|tag)"
 _HEADERS = {
-    "student": f"{_WHO}{_ID} (stu|std){_ID} 学号 学生(编号|id|号) 学工号 学籍号 stamnummer llnr [us]id "
+    "student": f"(your|je|jouw)?{_WHO}{_ID} (stu|std){_ID} 学号 学生(编号|id|号) "
+    "学工号 学籍号 stamnummer llnr [us]id "
     f"(?!tag|kind){_WHO} 学生 card{_ID}? (pas|kaart){_ID}? (校园|一卡通)?卡号 (client)?username login(name)? "
     f"gebruiker(snaam)? 用户(名|id|编号)? [账帐]号 (tag|badge|account){_ID}? accesscard{_ID} 门禁卡号 "
     f"(admission|adm|roll|enroll?ment|matric(ulation)?|cardholder|personnel){_ID} upn peono code id kind",
