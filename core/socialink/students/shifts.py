@@ -81,8 +81,8 @@ def stopped_from(company: Company) -> np.ndarray:
         return found
     stretch = np.arange(len(days)) * _STRETCHES_SCANNED // len(days)
     seen, (value, square) = pooled(company.seen, stretch), in_stretches(company.accompanied, stretch)
-    # Over all the splits tried, chance flags under one student in a school, or in a thousand of a large one.
-    least = np.full(len(found), 0.08 / np.clip(len(found), 100, 1000))
+    # Over all the splits tried, chance flags under one student in a school.
+    least = np.full(len(found), 0.08 / max(len(found), 100))
     exposure = seen * school_rate(seen, value)
     for split in range(1, _STRETCHES_SCANNED - 1):
         shift = find_shift(value, square, exposure, np.arange(_STRETCHES_SCANNED) >= split)

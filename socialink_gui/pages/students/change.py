@@ -138,6 +138,9 @@ def _students_table(study: Study, frame: pd.DataFrame) -> Table:
     return Table(
         tr("Students whose company changed"),
         frame,
+        tr("May have fallen is unproven: chance alone lists a student or so in a thousand.")
+        if (frame["change"] == "may_have_fallen").any()
+        else "",
         headers=headers,
         formats={"change": _change_words(), "share_earlier": "{:.0%}", "share_later": "{:.0%}"},
         on_select=lambda row: words.open_card(frame["student"].iloc[row]),

@@ -15,6 +15,7 @@ from socialink_gui.i18n import tr
 from socialink_gui.pages.students import words
 from socialink_gui.plots.xy import XY, Marker, Series
 
+_TOO_MANY = 0.2
 _COLOURS = {"connected": 0, "cannot_tell": -1, "stopped": 3, "few_ties_seen": 1}
 
 
@@ -48,6 +49,13 @@ def limits(study: Study) -> list[Note]:
         return [Note(_why_too_weak(study), "caution")]
     if len(study.company().days) < 3:
         text = tr("This rests on a day or two, and anyone can have a quiet day. Record more before you act.")
+        return [Note(text, "caution")]
+    if (listed := (study.statuses().table["status"] == "few_ties_seen").mean()) > _TOO_MANY:
+        text = tr(
+            "Few ties were seen for {share:.0%} of the school. That says more about how little of their day "
+            "the log covers than about any one of them.",
+            share=listed,
+        )
         return [Note(text, "caution")]
     if study.company().unit == "visits":
         text = (
