@@ -93,7 +93,9 @@ class Graph(Chart):
         grades = np.zeros(len(self.edges), int)
         if self.weights is not None and len(self.weights):
             grades = np.searchsorted(np.quantile(self.weights, [1 / 3, 2 / 3]), self.weights)
-        usual = faded(canvas.theme.muted, 0.5 if self.highlight is None else 0.2)
+        # Thousands of full lines would hide the dots.
+        opacity = float(np.clip(1500 / (len(self.edges) + 1), 0.12, 0.5))
+        usual = faded(canvas.theme.muted, opacity if self.highlight is None else min(opacity, 0.2))
         for chosen, colour in ((~touching, usual), (touching, canvas.theme.text)):
             for grade, width in enumerate(_WIDTHS):
                 if (drawn := chosen & (grades == grade)).any():

@@ -5,13 +5,28 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter, QPen
 
 
 def faded(colour: Any, opacity: float) -> Any:
     result = pg.mkColor(colour)
     result.setAlphaF(opacity)
     return result
+
+
+def _print_strokes(painter: QPainter, x: np.ndarray, y: np.ndarray, pen: QPen, length: float = 0) -> None:
+    """Lines between successive pairs of points, as one path in page units."""
+    x, y = pg.transformCoordinates(painter.transform(), np.vstack([x, y]))
+    x[1::2] += length
+    painter.resetTransform()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    pen = QPen(pen)
+    # In a PDF, a see-through or cosmetic pen becomes an outline around each line, at ten times the cost.
+    pen.setCosmetic(False)
+    if len(x) > 2000:
+        *colour, opacity = pg.mkColor(pen.color()).getRgbF()
+        pen.setColor(QColor.fromRgbF(*(1 - opacity * (1 - part) for part in colour)))
+    painter.strokePath(pg.arrayToQPath(x, y, connect="pairs"), pen)
 
 
 class Dots(pg.ScatterPlotItem):
@@ -22,6 +37,11 @@ class Dots(pg.ScatterPlotItem):
         self._print_pen = pg.mkPen(colour, width=size)
         self._print_pen.setCapStyle(Qt.PenCapStyle.RoundCap)
 
+    def updateSpots(self, dataSet: np.ndarray | None = None) -> None:
+        # The base class would look up the same symbol for every dot.
+        super().updateSpots(self.data[:1])
+        self.data["sourceRect"][1:] = self.data["sourceRect"][:1]
+
     def mouseClickEvent(self, event: Any) -> None:
         # The chart decides what a click means.
         event.ignore()
@@ -29,12 +49,16 @@ class Dots(pg.ScatterPlotItem):
     def paint(self, painter: QPainter, option: Any, widget: Any) -> None:
         if self._exportOpts is False:
             return super().paint(painter, option, widget)
-        # One path of very short round strokes; the base class would draw each dot from Python.
-        x, y = pg.transformCoordinates(painter.transform(), np.vstack(self.getData()))
-        painter.resetTransform()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        path = pg.arrayToQPath(np.column_stack([x, x + 0.01]).ravel(), np.repeat(y, 2), connect="pairs")
-        painter.strokePath(path, self._print_pen)
+        # Very short round strokes; the base class would draw each dot from Python.
+        x, y = (np.repeat(values, 2) for values in self.getData())
+        _print_strokes(painter, x, y, self._print_pen, 0.01)
+
+
+class _Segments(pg.PlotCurveItem):
+    def paint(self, painter: QPainter, option: Any, widget: Any) -> None:
+        if self._exportOpts is False:
+            return super().paint(painter, option, widget)
+        _print_strokes(painter, self.xData, self.yData, self.opts["pen"])
 
 
 def segments(starts: np.ndarray, ends: np.ndarray, colour: Any, width: float = 1) -> pg.PlotCurveItem:
@@ -43,6 +67,6 @@ def segments(starts: np.ndarray, ends: np.ndarray, colour: Any, width: float = 1
     # Smooth or wide lines are many times slower to draw.
     few = len(starts) <= 3000
     pen = pg.mkPen(colour, width=width if few else 1)
-    item = pg.PlotCurveItem(points[:, 0], points[:, 1], connect="pairs", pen=pen, antialias=few)
+    item = _Segments(points[:, 0], points[:, 1], connect="pairs", pen=pen, antialias=few)
     item.setSegmentedLineMode("on")
     return item
