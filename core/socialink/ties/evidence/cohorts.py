@@ -11,7 +11,7 @@ from socialink.ties.evidence.scene import Batch, Scene
 # The rows of `explanations`. A cohort is the student's regulars, or their classmates. Each has three rows:
 # following a member closely; following one loosely; and keeping one's routine, but in step with them.
 ROUTINE, RUSH, PUNCTUAL, REGULARS_ROWS, CLASS_ROWS, FRIENDS = 0, 1, 2, 3, 6, 9
-_SMALLEST_CLASS = 12
+_SMALLEST_CLASS, _FEW_PRESENT = 12, 2
 
 
 @njit(nogil=True, cache=True)
@@ -28,22 +28,24 @@ def _around(
     wave: np.ndarray,
     outer_only: bool,
 ) -> np.ndarray:
-    """Per visit: the tightness, looseness and number of regulars; of classmates; the friends' tightness."""
-    sums = np.zeros((turns, 7), np.float32)
+    """Per visit: the tightness, looseness, number and tightest of regulars; the same of classmates; and
+    the friends' tightness."""
+    sums = np.zeros((turns, 9), np.float32)
     for pair in range(len(classmate)):
         inner = max(bars[pair, 0], 0)
         regular = bars[pair, 1] if np.isfinite(bars[pair, 1]) else np.inf
         for each in range(start[pair], start[pair + 1]):
             row, score, closeness = sums[turn[each]], without[each], tight[lag[each]]
             if score > inner:
-                row[6] += (score - inner) * friend_share[pair] * closeness
+                row[8] += (score - inner) * friend_share[pair] * closeness
                 if outer_only:
                     continue
-            for first, member in ((0, score > regular), (3, classmate[pair])):
+            for first, member in ((0, score > regular), (4, classmate[pair])):
                 if member:
                     row[first] += closeness
                     row[first + 1] += wave[lag[each]]
                     row[first + 2] += 1
+                    row[first + 3] = max(row[first + 3], closeness)
     return sums
 
 
@@ -63,11 +65,13 @@ def explanations(scene: Scene, batch: Batch, lags: Lags, outer_only: bool = Fals
     class_size = np.diff(scene.classes.span)[scene.visits.student[own], 0].astype(np.float32) - 1
     sizes = REGULARS - outer_only * INNER, np.maximum(class_size - outer_only * INNER / 2, _SMALLEST_CLASS)
     rows = [routine, routine * scene.routines.rush[own], scene.routines.punctual[own]]
-    for (tightness, looseness, count), size in zip((sums[:3], sums[3:6]), sizes, strict=True):
-        in_step = (tightness + (count == 0)) / np.maximum(count, 1)
+    for (tightness, looseness, count, tightest), size in zip((sums[:4], sums[4:8]), sizes, strict=True):
+        # Of so few, the closest is the companion who is being judged, and must not explain itself away.
+        judged = 0 if outer_only else np.maximum(tightest - 1, 0) * (count <= _FEW_PRESENT)
+        in_step = (tightness - judged + (count == 0)) / np.maximum(count, 1)
         rows += [tightness / size, looseness / size, routine * in_step]
     rows[-1] *= class_size > 0
-    return np.array([*rows, sums[6]], np.float32)
+    return np.array([*rows, sums[8]], np.float32)
 
 
 def fit_cohorts(scene: Scene, batches: list[Batch], lags: Lags) -> np.ndarray:

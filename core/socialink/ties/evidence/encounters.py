@@ -103,8 +103,12 @@ def gather(
                 best[rank] = best[rank - 1]
                 rank -= 1
             best[rank] = score[who]
+        # Of those level with the last candidate, who may be a whole crowd, only the first fill the list.
+        level = np.count_nonzero(best[:candidates] == best[candidates - 1])
         for who in met[:others]:
-            wanted[who] |= score[who] >= best[candidates - 1]
+            fills = (score[who] == best[candidates - 1]) & (level > 0) & (who != me)
+            wanted[who] |= fills | (score[who] > best[candidates - 1])
+            level -= fills
         wanted[me] = False
 
         count = np.uint64(0)

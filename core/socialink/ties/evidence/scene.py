@@ -8,6 +8,7 @@ import numpy as np
 from socialink.data.tables import StudentList
 from socialink.progress import Progress
 from socialink.ties.evidence.classes import Classes
+from socialink.ties.evidence.clocks import blind_visits
 from socialink.ties.evidence.encounters import Encounters, gather
 from socialink.ties.evidence.lags import Lags
 from socialink.ties.evidence.profiles import Profiles
@@ -41,6 +42,8 @@ class Scene:
     # Per visit: its time in ticks, and half the log-odds that a neighbour at an ordinary lag is company.
     tick: np.ndarray
     surprise: np.ndarray
+    # Per visit: whether its time says nothing about who came together.
+    blind: np.ndarray
     # Per student: their visits, and the visits that those have within the wide window.
     sizes: np.ndarray
     seen: np.ndarray
@@ -59,11 +62,14 @@ class Scene:
         hours = progress.reuse(find_cells, visits, 60.0)
         routines = find_routines(visits, wide, hours, lags, sample, progress)
         surprise = np.log(_USUAL_COMPANY / (routines.chance * np.maximum(routines.rush, 1))) / 2
+        blind = blind_visits(visits, lags.step, wide)
+        surprise[blind] = -np.inf
         # Only differences between neighbours are used, so wrapping round does no harm.
         tick = (visits.time // lags.step).astype(np.int32)
         profiles = Profiles.of(visits, hours, routines.days, progress)
         classes = Classes.of(visits.students, students)
-        return cls(visits, classes, lags, routines, profiles, wide, tick, surprise, sizes, seen, sample)
+        by_visit = wide, tick, surprise, blind
+        return cls(visits, classes, lags, routines, profiles, *by_visit, sizes, seen, sample)
 
     def split(self, students: np.ndarray, parts: int = 1) -> list[np.ndarray]:
         """`students` in runs that are quick to weigh. Ask for more `parts` to weigh all their pairs."""
@@ -84,4 +90,7 @@ class Scene:
             self.surprise,
             np.log(lags.tight + 1e-9),
         )
-        return Batch(Encounters(*found), visits_of(visits, students))
+        # Copies, because the kernel's arrays are views of room for everyone who was seen.
+        encounters = Encounters(*(each.copy() for each in found))
+        encounters.lag[self.blind[encounters.theirs]] = lags.wide + 1
+        return Batch(encounters, visits_of(visits, students))
