@@ -107,7 +107,8 @@ def why_tie(study: Study, student_a: str, student_b: str) -> list[Block]:
         tr("q-value"): f"{why.q_value:.3f}" if why.q_value >= 0.001 else tr("under 0.001"),
     }
     details = Row([_places(why), _lags(why)]) if "place" in why.meetings else _lengths(why)
-    limit = tr("Logs show who is together, not who likes whom.")
+    limit = tr("The lower the q-value, the surer the tie; 0.05 or less is clear.")
+    limit += " " + tr("Logs show who is together, not who likes whom.")
     if parameters.method != "evidence":
         limit += " " + tr("These figures come from the recommended method, not the one selected.")
     return [*blocks, Numbers(figures), _timeline(why), details, Note(limit, "muted")]

@@ -2,8 +2,19 @@
 
 from dataclasses import dataclass
 from datetime import date
+from math import inf
+
+from socialink.errors import InputError
 
 HOUR = 3600
+# The lowest and highest value of each kind of knob.
+_LIMITS = {
+    (1, inf): "students days sites class_size resolution",
+    (0, inf): "friend_lag timetable_spread habit_spread falling_out_students",
+    (0, 1): "together outside_class loners timetable lesson_swipes electives habits dormitory_swipes "
+    "roommates interests rare_users",
+    (0, 0.6): "repeats",
+}
 
 
 @dataclass(frozen=True)
@@ -49,6 +60,13 @@ class Design:
 
     rare_users: float = 0.06
     repeats: float = 0.12
+
+    def __post_init__(self) -> None:
+        for (low, high), names in _LIMITS.items():
+            for name in names.split():
+                if not low <= getattr(self, name) <= high:
+                    limits = f"at least {low}" if high == inf else f"from {low} to {high}"
+                    raise InputError(f"A simulated campus needs {name} to be {limits}.")
 
 
 @dataclass(frozen=True)

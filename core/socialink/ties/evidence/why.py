@@ -22,6 +22,7 @@ _NEVER = "{a} and {b} were never recorded together."
 _ONCE = "{a} and {b} met once, which says little."
 _MET = "{a} and {b} met {meetings:,} times on {days}, where chance would give {expected}"
 _CLEAR = _MET + ": they are clearly together more than chance explains."
+_TIMING = _MET + ", but they arrive at the same moment clearly more often than chance explains."
 _CHANCE = _MET + ": crowds, habits and timetables are enough to explain it."
 _TOO_FEW = _MET + ": that is too few days to call it a tie."
 _UNSURE = _MET + ": that is more, but a shared routine, a friend in common or luck could explain it."
@@ -82,11 +83,12 @@ class Explanation:
             "days": f"{self.days:,} day" + "s" * (self.days != 1),
             "expected": f"about {expected:,.0f}" if expected >= 1 else "less than one",
         }
+        ordinary = count <= expected + 1.5 * expected**0.5
         if self.clear:
-            return _CLEAR, values
+            return _TIMING if ordinary and "place" in self.meetings else _CLEAR, values
         if count < 2:
             return (_NEVER, _ONCE)[count], values
-        if count <= expected + 1.5 * expected**0.5:
+        if ordinary:
             return _CHANCE, values
         return _TOO_FEW if self.days < FEWEST_DAYS and "place" in self.meetings else _UNSURE, values
 
