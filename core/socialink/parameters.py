@@ -27,6 +27,8 @@ class Declaration:
     option: str = ""
     # The name of a sibling and the values of it under which this parameter matters.
     when: tuple[str, tuple[Any, ...]] | None = None
+    # Whether it matters only to card and Wi-Fi logs, not to face-to-face contacts.
+    needs_places: bool = False
     # Shown with a slider from `low` to `high`, for values that redraw at once.
     slider: bool = False
     # Folded under "More settings" in the side panel.

@@ -97,7 +97,7 @@ class Study:
     def log(self) -> CheckIns | Contacts:
         """What ties are found in: check-ins if there are any, else contacts, else children seen close by."""
         data = self.period()
-        if data.checkins is None and data.wifi is None:
+        if not data.has_places:
             if data.contacts is not None:
                 return data.contacts
             if data.positions is not None:
@@ -222,7 +222,7 @@ class Study:
         from socialink.behaviour.parameters import IndicatorParameters, PlaceParameters
 
         data, ties = self.period(), None
-        checkins = None if data.checkins is None and data.wifi is None else self.checkins()
+        checkins = self.checkins() if data.has_places else None
         stays = None if data.wifi is None else self.stays()
         if with_ties and self.get(IndicatorParameters).ties:
             # A log with no times of day has indicators but no ties.

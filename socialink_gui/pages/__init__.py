@@ -45,6 +45,8 @@ class Tab:
     reports: tuple[str, ...] = ()
     # Whether a report holds it unless the user says otherwise.
     reported_by_default: bool = True
+    # Whether reports leave it out when there is no card or Wi-Fi log.
+    needs_places: bool = False
 
     def panel(self) -> dict[type[Parameters], Sequence[str]]:
         """The names of the parameters that this tab uses, by group."""

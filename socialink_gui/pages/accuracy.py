@@ -86,7 +86,8 @@ def _methods(study: Study) -> list[Block]:
     table = Table(
         tr("Methods, best first"),
         summary.reset_index(drop=True),
-        caption=tr("Fitted methods are judged only on pairs whose answers they did not see.")
+        caption=tr("Above chance is Socialink's own method; the others are published ones. ")
+        + tr("Fitted methods are judged only on pairs whose answers they did not see.")
         * summary["method"].isin(FITTED).any().item(),
         headers={"method": tr("Method"), "average_precision": tr("Avg. precision"), "roc_auc": tr("ROC AUC")},
         help={
@@ -210,7 +211,7 @@ def _fit(study: Study) -> list[Block]:
     verdict = (
         tr("Fitting helps.")
         if scores[winner] >= scores[best] + _WORTH_FITTING
-        else tr("Fitting adds little.")
+        else tr("Fitting does not clearly help.")
     )
     lead = tr(
         "{verdict} The best fit has an average precision of {fitted:.2f}; {method}, unfitted, {best:.2f}.",

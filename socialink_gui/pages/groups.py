@@ -57,7 +57,7 @@ def _summary(study: Study, groups: np.ndarray) -> Note:
     if not len(sizes):
         return Note(tr("No groups were seen."), "lead")
     text = tr(
-        "{grouped:,} of {students:,} students are in {count:,} groups, found from {ties}.",
+        "{grouped:,} of {students:,} students are in {count:,} [group|groups], found from {ties}.",
         grouped=sizes.sum(),
         students=len(groups),
         count=len(sizes),
@@ -180,7 +180,7 @@ def _make_up(study: Study) -> list[Block]:
     )
     variety = members.groupby("group")["value"].nunique()
     lead = tr(
-        "{mixed:,} of {count:,} groups mix more than one {column}.",
+        "More than one {column} is found in {mixed:,} of {count:,} [group|groups].",
         mixed=(variety > 1).sum(),
         count=len(variety),
         column=column,

@@ -12,8 +12,8 @@ from socialink.network.parameters import NetworkParameters
 from socialink.parameters import Parameters, parameter
 from socialink.study import Study
 from socialink.ties.parameters import METHODS
-from socialink_gui.actions import Action, select_student
-from socialink_gui.blocks import Block, Note
+from socialink_gui.actions import Action, Go, select_student
+from socialink_gui.blocks import Block, Button, Note, Row
 from socialink_gui.i18n import natural_order, tr
 from socialink_gui.pages import Choices
 
@@ -106,7 +106,8 @@ def method_caution(study: Study) -> list[Block]:
             "No pair is together more often than chance explains. The log may be too short or too thin; "
             "this does not mean that students have no friends."
         )
-        return [Note(text, "caution")]
+        yard = Row([Button(tr("See who played near whom"), Go("schoolyard"))], only="screen")
+        return [Note(text, "caution"), *[yard] * study.data.is_yard_study()]
     if "class" not in study.attributes():
         text = tr(
             "With no class list, a shared timetable is harder to tell from company. Import one if you can."

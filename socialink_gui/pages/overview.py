@@ -107,7 +107,9 @@ def _busiest(study: Study) -> list[Block]:
     bars = Bars(
         title=tr("Busiest places"),
         caption=tr(
-            "Check-ins at {shown} of {count:,} places, busiest first.", shown=len(top), count=len(places)
+            "Check-ins at {shown} of {count:,} [place|places], busiest first.",
+            shown=len(top),
+            count=len(places),
         ),
         names=list(top.index),
         series={tr("Check-ins"): top.to_numpy()},
@@ -145,7 +147,7 @@ def _crowding(study: Study) -> list[Block]:
 PAGE = Page(
     [
         Tab("When", _when, reports=("school", "class")),
-        Tab("Where", _busiest, reports=("school", "class")),
-        Tab("Crowding", _crowding, [(TieParameters, ("gamma", "p"))], reports=("school",)),
+        Tab("Where", _busiest, reports=("school", "class"), needs_places=True),
+        Tab("Crowding", _crowding, [(TieParameters, ("gamma", "p"))], reports=("school",), needs_places=True),
     ]
 )

@@ -147,7 +147,7 @@ def _save_classes(study: Study, window: MainWindow) -> None:
             "class reports",
             lambda progress: write_class_reports(study.watched(progress), folder, _drawer(window, progress)),
             lambda paths: window.say(
-                tr("Saved {count} reports in {folder}", count=len(paths), folder=folder)
+                tr("Saved {count} [report|reports] in {folder}", count=len(paths), folder=folder)
             ),
         )
 

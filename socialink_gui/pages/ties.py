@@ -76,17 +76,15 @@ def _listed_pairs(study: Study) -> pd.DataFrame:
 
 def _strongest(study: Study) -> list[Block]:
     pairs, student, tested = _listed_pairs(study), study.get(Scope).student, study.ties().tested
-    values = {
-        "count": len(pairs),
-        "student": student,
-        "kind": tr("clear ties") if tested else tr("scored pairs"),
-    }
     if student:
-        lead = tr("Student {student} has {count:,} {kind}.", **values)
+        lead = "Student {student} has {count:,} " + (
+            "clear [tie|ties]." if tested else "scored [pair|pairs]."
+        )
     elif tested:
-        lead = tr("{count:,} pairs are together more often than chance explains: the clear ties.", **values)
+        lead = "{count:,} [pair is|pairs are] together more often than chance explains: the clear [tie|ties]."
     else:
-        lead = tr("The {count:,} strongest pairs, including each student's ten strongest.", **values)
+        lead = "The {count:,} strongest [pair|pairs], including each student's ten strongest."
+    lead = tr(lead, student=student, count=len(pairs))
     first, second = pairs["student_a"].array, pairs["student_b"].array
     chosen = study.get(ChosenPair)
     selected = np.flatnonzero((first == chosen.first) & (second == chosen.second))
@@ -187,11 +185,14 @@ def _distribution(study: Study) -> list[Block]:
     def moved(to: float) -> Action:
         return Edit(NetworkParameters, {"threshold": max(float(f"{to:.3g}"), 1e-6)})
 
+    caption = tr("Counts the strongest pairs only; far more pairs met by chance and are weaker still.")
+    if ties.tested:
+        caption += " " + tr("A pair that could be chance is never used, however strong.")
     chart = XY(
         title=tr("How strong the pairs are"),
-        caption=tr("Counts the strongest pairs only; far more pairs met by chance and are weaker still."),
+        caption=caption,
         series=series,
-        markers=[Marker(tr("Threshold: {value}", value=number_text(threshold)), threshold, moved)],
+        markers=[Marker(tr("Weakest tie used: {value}", value=number_text(threshold)), threshold, moved)],
         x_label=tr("Strength"),
         y_label=tr("Pairs (each step is ten times more)"),
         log_y=True,
@@ -203,7 +204,7 @@ def _distribution(study: Study) -> list[Block]:
         tied=np.count_nonzero(network.degrees()),
         students=len(network.students),
     )
-    hint = Note(tr("Drag the dashed line to change the threshold."), "muted", only="screen")
+    hint = Note(tr("Drag the dashed line to leave out weaker ties."), "muted", only="screen")
     return [Note(lead, "lead"), *method_caution(study), chart, hint]
 
 
@@ -237,7 +238,7 @@ def _circle(study: Study) -> list[Block]:
 
     def describe(node: int) -> str:
         return tr(
-            "{name} ({group})\n{inside} ties here, {outside} with others\nBetweenness {links:.3f}",
+            "{name} ({group})\n{inside} [tie|ties] here, {outside} with others\nBetweenness {links:.3f}",
             name=shown.names[node],
             group=group_name(shown.groups[node]),
             inside=degrees[node],

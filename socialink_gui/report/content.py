@@ -62,12 +62,7 @@ def subject_of(study: Study) -> str:
         return subject
     if scope.student or scope.school_class:
         return "student" if scope.student else "class"
-    data = study.data
-    return (
-        "schoolyard"
-        if data.positions is not None and data.checkins is None and data.wifi is None
-        else "school"
-    )
+    return "schoolyard" if study.data.is_yard_study() else "school"
 
 
 def _has(data: Dataset, page: str) -> bool:
@@ -79,7 +74,7 @@ def offered_sections(study: Study) -> list[Offer]:
     offers = []
     for page in _PAGES[subject]:
         for tab in load_page(page).tabs if _has(study.data, page) else ():
-            if subject in tab.reports:
+            if subject in tab.reports and (study.data.has_places or not tab.needs_places):
                 key = "-".join(re.findall(r"[a-z0-9]+", f"{page} {tab.title}".lower()))
                 chosen = (
                     tab.reported_by_default or key in parameters.add

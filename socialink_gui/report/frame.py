@@ -30,8 +30,8 @@ _SCHOOLYARD_READING = (
     _READING[-1],
 )
 _LIMITS = (
-    "Time together that leaves no record is not seen: lessons without a swipe, home, and anything online.",
-    "A shared or lent card or device counts as its owner.",
+    "Time together that leaves no record is not seen, such as at home or online.",
+    "A shared or lent card, device or tag counts as its owner.",
     "Some real friendships are missed, and a few ties can be chance or an unrecorded shared duty.",
     "Ids may be codes, but patterns of time and place can still identify a student. Keep this report as "
     "you would any pupil record, and delete it when it has served its purpose.",
@@ -41,9 +41,8 @@ _SCHOOLYARD_LIMITS = (
     "A tag can miss contacts, and a GPS position can be wrong by several metres.",
     _LIMITS[-1],
 )
-_MEETINGS = (
-    "Two students meet when they are recorded at one place within the meeting window, or face to face. "
-)
+_MEETINGS = "Two students meet when they are recorded at one place within the meeting window. "
+_CONTACTS = "Two students meet when their sensors record them close together. "
 _EVIDENCE = (
     "Each pair's meetings are compared with what chance would give, allowing for crowds, for how active "
     "each student is and for shared timetables. A tie is clear when its q-value is at most 0.05, so that "
@@ -109,11 +108,13 @@ def first_page(report: Report) -> dict[str, Any]:
 def _data_rows(report: Report) -> list[tuple[str, str]]:
     rows = []
     for table in report.study.period().tables().values():
-        facts = [tr("{count:,} rows", count=len(table))]
-        facts += [tr("{count:,} students", count=len(people))] if len(people := table.people()) else []
-        facts += [tr("{count:,} places", count=len(table.names("place")))] if "place" in table else []
+        facts = [tr("{count:,} [row|rows]", count=len(table))]
+        facts += (
+            [tr("{count:,} [student|students]", count=len(people))] if len(people := table.people()) else []
+        )
+        facts += [tr("{count:,} [place|places]", count=len(table.names("place")))] if "place" in table else []
         if "timed" in table and (untimed := int((~table.frame["timed"]).sum())):
-            facts.append(tr("{count:,} rows with no time of day, left out of meetings", count=untimed))
+            facts.append(tr("{count:,} [row|rows] with no time of day, left out of meetings", count=untimed))
         rows.append((tr(table.title), ", ".join(facts)))
     return rows
 
@@ -128,7 +129,8 @@ def _parameter_rows(report: Report) -> list[tuple[str, str]]:
                 # A value picked from the data may be a student outside the subject.
                 free_text = isinstance(value, str | tuple) and not declared.choices
                 private = free_text and report.study.get(Scope).mask_others
-                if values.matters(name) and not declared.hidden and not private and declared.text(value):
+                matters = values.matters(name) and (report.study.data.has_places or not declared.needs_places)
+                if matters and not declared.hidden and not private and declared.text(value):
                     rows[group, name] = tr(declared.label), declared.text(value)
     return list(rows.values())
 
@@ -138,7 +140,7 @@ def _method(report: Report) -> str:
         return tr(_PROXIMITY)
     method = report.study.get(TieParameters).method
     scoring = tr(_EVIDENCE) if method == "evidence" else tr(_UNTESTED, method=tr(METHODS[method]))
-    return tr(_MEETINGS) + scoring + tr(_GROUPS)
+    return tr(_MEETINGS if report.study.data.has_places else _CONTACTS) + scoring + tr(_GROUPS)
 
 
 def last_page(report: Report) -> dict[str, Any]:

@@ -60,6 +60,8 @@ class _Entry(QWidget):
         """Show the present value. Return whether the entry is one of the advanced ones on offer."""
         values = self._session.settings.get(self.group)
         changed, matters = self.name in values.changed(), self._always or values.matters(self.name)
+        if self.declaration.needs_places and self._session.data and not self._session.data.has_places:
+            matters = False
         self.control.show_value(getattr(values, self.name))
         if self.reset.parent():
             self.reset.setVisible(changed)
@@ -108,7 +110,6 @@ class SidePanel(QScrollArea):
         if old := self.takeWidget():
             old.deleteLater()
         self.setWidget(content)
-        self.setHidden(not self.entries)
         self.sync()
 
     def offer(self, choices: Choices) -> None:
@@ -119,6 +120,7 @@ class SidePanel(QScrollArea):
     def sync(self) -> None:
         advanced = [entry.sync(self.more.isChecked()) for entry in self.entries.values()]
         self.more.setVisible(any(advanced))
+        self.setVisible(any(advanced) or not all(each.isHidden() for each in self.entries.values()))
         for group, heading in self._headings.items():
             heading.setVisible(
                 any(each.group is group and not each.isHidden() for each in self.entries.values())

@@ -60,6 +60,7 @@ class StartPage(QWidget):
             + tr("You can also drop files or a folder here."),
         )
         own.addWidget(button(tr("Import files…"), window.projects.import_files, primary=True))
+        own.addWidget(button(tr("Import a folder…"), window.projects.import_folder))
         samples = card(tr("Try a sample"), tr("Simulated schools, with no real students."))
         self.samples = {
             name: button(text, partial(window.open_sample, name))

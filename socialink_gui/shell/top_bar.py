@@ -94,6 +94,7 @@ class TopBar(QWidget):
 
     def _load(self) -> None:
         self._loaded(_Offer())
+        self._window.jobs.drop("find")
         if data := self._session.data:
             self.simulated.setVisible(data.simulated)
             self._window.jobs.start("filters", lambda _: _offer(data), self._loaded, quiet=True)
@@ -147,7 +148,14 @@ class TopBar(QWidget):
         matches = matches or [name for name in self._offer.students if name.casefold() == wanted.casefold()]
         if len(matches) == 1 or not wanted:
             self._edit(student=matches[0] if wanted else "")
-        else:
-            self._window.say(
-                tr("No student has that id. If ids were replaced, use File ▸ Look up a student.")
+        elif (project := self._window.projects.document.project) and project.coded:
+            window = self._window
+            window.jobs.start(
+                "find",
+                lambda _: project.look_up(wanted),
+                lambda code: self._edit(student=code),
+                lambda error: window.say(str(error)),
+                quiet=True,
             )
+        else:
+            self._window.say(tr("No student has that id."))

@@ -131,8 +131,7 @@ class MainWindow(QMainWindow):
         data = self.session.data
         if data is not None:
             saved = self.session.settings.get(OpenPage)
-            sensors_only = data.checkins is None and data.wifi is None and (data.contacts or data.positions)
-            usual = "schoolyard" if sensors_only else "overview"
+            usual = "schoolyard" if data.is_yard_study() else "overview"
             self.go(saved.page if saved.page in PAGE_TITLES else usual, saved.tab)
         self._centre.setCurrentWidget(self.start_page if data is None else self._workspace)
 

@@ -141,3 +141,10 @@ def test_exported_networks_read_back_with_text_intact(tmp_path, ending, read):
         1,
         3,
     )
+
+
+@given(networks, st.integers(0, 1000))
+def test_renaming_the_students_changes_no_group(network, seed):
+    new = np.random.default_rng(seed).permutation(len(network.students)).astype(np.int32)
+    renamed = Network(network.students, new[network.edges], network.weights)
+    np.testing.assert_array_equal(find_groups(renamed).levels[:, new], find_groups(network).levels)

@@ -7,17 +7,22 @@ from PySide6.QtCore import QDate, QPointF, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication
 
+from socialink.data.campus.files import write_campus
 from socialink.data.campus.simulator import simulate_campus
+from socialink.data.dataset import Dataset
 from socialink.data.project.project import Project
 from socialink.data.project.storage import save_project
 from socialink.data.scope import Scope
+from socialink.data.tables import Contacts
 from socialink.network.parameters import NetworkParameters
 from socialink.study import Study
 from socialink.ties.parameters import TieParameters
 from socialink_gui.actions import Edit
 from socialink_gui.blocks import Button, Note, Table
 from socialink_gui.cli import main
+from socialink_gui.i18n import tr
 from socialink_gui.plots.graph import Graph
+from socialink_gui.report.content import offered_sections, subject_of
 from socialink_gui.shell import exports
 from socialink_gui.shell.chart_view import ChartView
 from socialink_gui.shell.table_view import TableView
@@ -156,3 +161,42 @@ def test_a_chart_saves_as_a_picture(window, campus, tmp_path, monkeypatch, endin
     settle(window)
     assert path.read_bytes().startswith(start)
     assert path.stat().st_size > 5000
+
+
+def test_a_real_id_finds_its_student_in_a_coded_project(window, campus, tmp_path):
+    write_campus(campus, tmp_path)
+    project = tmp_path / "school.socialink"
+    assert main(["import", str(tmp_path / "checkins.csv"), "--out", str(project)]) == 0
+    window.projects.open_paths([project])
+    settle(window)
+    window.top_bar.search.setText("S07")
+    window.top_bar.search.returnPressed.emit()
+    settle(window)
+    code = window.projects.document.project.look_up("S07")
+    assert window.session.settings.get(Scope).student == window.top_bar.search.text() == code != "S07"
+
+
+@pytest.mark.parametrize(
+    ("days", "page", "subject"), [(1, "schoolyard", "schoolyard"), (3, "overview", "school")]
+)
+def test_contacts_open_on_what_they_can_show(window, days, page, subject):
+    rows = [
+        (f"c{turn % 5}", f"c{turn % 4 + 5}", day * 86400 + turn * 20)
+        for day in range(days)
+        for turn in range(40)
+    ]
+    show(window, Dataset(contacts=Contacts(pd.DataFrame(rows, columns=["student_a", "student_b", "time"]))))
+    assert (window.page_view.key, subject_of(window.session.study())) == (page, subject)
+    assert any(
+        "no calendar" in block.text for block in show(window, page="overview") if isinstance(block, Note)
+    )
+    assert not window.top_bar.first.isVisible()
+    show(window, page="ties")
+    assert control(window, TieParameters, "method").isVisible()
+    assert not control(window, TieParameters, "gamma").isVisible()
+    assert "overview-where" not in [offer.key for offer in offered_sections(window.session.study())]
+
+
+def test_words_agree_with_the_number_before_them(qapp):
+    text = "{some} of {count:,} [pair|pairs]; {some} [is|are] clear in {name}"
+    assert tr(text, some=1, count=2000, name="[a|b]") == "1 of 2,000 pairs; 1 is clear in [a|b]"

@@ -45,6 +45,16 @@ class Dataset:
         """The tables whose rows have a time."""
         return {kind: table for kind, table in self.tables().items() if "local" in table}
 
+    @property
+    def has_places(self) -> bool:
+        """Whether there is a card or Wi-Fi log."""
+        return self.checkins is not None or self.wifi is not None
+
+    def is_yard_study(self) -> bool:
+        """Sensor files with positions, or of a single day: a matter of proximity, not of lasting ties."""
+        span = None if self.has_places else self.span()
+        return span is not None and (self.positions is not None or span[0] == span[1])
+
     def people(self) -> pd.Index:
         """The sorted ids of everyone who is in a log or on the student list."""
         ids = pd.Index([], dtype="str") if self.students is None else self.students.people()

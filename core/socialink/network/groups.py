@@ -47,7 +47,6 @@ def _move_nodes(
     weight: np.ndarray,
     total: np.ndarray,
     group: np.ndarray,
-    order: np.ndarray,
     resolution: float,
 ) -> np.ndarray:
     """Move nodes to the neighbouring group that raises modularity most, until none moves.
@@ -55,13 +54,13 @@ def _move_nodes(
     Weights sum to 1, and `total` is each node's share.
     """
     group_total = np.zeros(len(total))
-    for node in order:
+    for node in range(len(group)):
         group_total[group[node]] += total[node]
     pull = np.zeros(len(total))
     moved = True
     while moved:
         moved = False
-        for node in order:
+        for node in range(len(group)):
             own = group[node]
             for edge in range(start[node], start[node + 1]):
                 if neighbour[edge] != node:
@@ -84,9 +83,8 @@ def _move_nodes(
 
 def _improved(graph: sparse.csr_array, group: np.ndarray, resolution: float) -> np.ndarray:
     graph = graph / graph.sum()
-    order = np.random.default_rng(0).permutation(len(group))
     start, neighbour = graph.indptr.astype(np.int64), graph.indices.astype(np.int64)
-    return _move_nodes(start, neighbour, graph.data, graph.sum(axis=1), group.copy(), order, resolution)
+    return _move_nodes(start, neighbour, graph.data, graph.sum(axis=1), group.copy(), resolution)
 
 
 def _circles_first(graph: sparse.csr_array, resolution: float) -> np.ndarray:
@@ -121,12 +119,19 @@ def _numbered(group: np.ndarray) -> np.ndarray:
     return np.where(sizes > 1, numbers, NO_GROUP)[group]
 
 
+def _best_tied_first(graph: sparse.csr_array) -> np.ndarray:
+    """An order that follows from the ties, so that codes in place of ids give the same groups."""
+    own = graph.sum(axis=1)
+    return np.lexsort([-(graph @ own).astype(np.float32), -own.astype(np.float32)])
+
+
 def find_groups(network: Network, resolution: float = 1.0, progress: Progress = SILENT) -> Groups:
     """Find groups with more ties inside than chance gives. A higher `resolution` gives smaller groups."""
-    membership = np.arange(len(network.students))
     levels: list[np.ndarray] = []
     modularity = []
     graph = network.matrix / (network.matrix.sum() or 1)
+    order = _best_tied_first(graph)
+    graph, membership = graph[order][:, order].sorted_indices(), np.argsort(order)
     while graph.nnz:
         progress.report("Finding groups")
         group = np.arange(graph.shape[0]) if levels else _circles_first(graph, resolution)

@@ -20,6 +20,7 @@ class StatusParameters(Parameters):
         low=1,
         high=60,
         step=1,
+        needs_places=True,
     )
 
 

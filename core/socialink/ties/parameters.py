@@ -36,6 +36,7 @@ class TieParameters(Parameters):
         unit="min",
         high=1440,
         step=1,
+        needs_places=True,
     )
     tau: float = parameter(
         1.0,

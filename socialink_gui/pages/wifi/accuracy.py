@@ -114,11 +114,17 @@ def accuracy_tab(study: Study) -> list[Block]:
         remarks.append(tr("The data are simulated."))
     if labelled.assumed:
         remarks.append(
-            tr("{count:,} pairs not in the survey are taken as not close.", count=labelled.assumed)
+            tr(
+                "{count:,} [pair|pairs] not in the survey [is|are] taken as not close.",
+                count=labelled.assumed,
+            )
         )
     if labelled.unseen:
         remarks.append(
-            tr("{count:,} pairs are left out because a student has no stays.", count=labelled.unseen)
+            tr(
+                "{count:,} [pair is|pairs are] left out because a student has no stays.",
+                count=labelled.unseen,
+            )
         )
     return [
         Note(lead, "lead"),

@@ -91,7 +91,7 @@ def pair_tab(study: Study) -> list[Block]:
     context = context_similarity(two, a, b, closeness, study.get(PeriodParameters)).iloc[0]
     lead = tr(
         "{first} and {second} were at the same place for {hours:,.1f} hours, "
-        "and arrived together {count:,} times.",
+        "and arrived together {count:,} [time|times].",
         first=first,
         second=second,
         hours=shared["minutes"].sum() / 60,

@@ -95,7 +95,8 @@ def _scores(study: Study, model: TypeModel) -> list[Block]:
     blocks = [Note(lead, "lead"), Row([Column([matrix, table]), bars])]
     if model.left_out:
         text = tr(
-            "{count:,} pairs are left out because their type or cohort is too rare.", count=model.left_out
+            "{count:,} [pair is|pairs are] left out because the type or cohort is too rare.",
+            count=model.left_out,
         )
         blocks.append(Note(text, "muted"))
     return blocks
