@@ -26,7 +26,7 @@ from socialink.data.reading.files import read
 from socialink.study import Study
 from socialink.wifi.sample import simulate_wifi
 
-SEED = 202
+SEED = 303
 
 
 def first(students=1200, days=145, seed=0, **knobs):

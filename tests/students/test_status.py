@@ -116,7 +116,9 @@ def test_no_pupil_with_a_surveyed_friend_is_listed_at_a_real_school(shared_data)
         students=files / "HighSchool2013_metadata.txt",
         survey=files / "HighSchool2013_friendship_network.csv.gz",
     )
-    status = statuses(data)["status"][data.survey.people()]
+    table = statuses(data)
+    assert table["reason"][table["company_share"].idxmin()] in ("little_company", "little_but_tied")
+    status = table["status"][data.survey.people()]
     assert "few_ties_seen" not in set(status) and (status == "connected").mean() > 0.8
 
 

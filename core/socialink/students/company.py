@@ -46,8 +46,9 @@ class Company:
     # For check-ins: companions swipe at most this many seconds apart.
     close: int = 0
     hints: Hints | None = None
-    # For contacts: the number of separate breaks or school days.
+    # For contacts: the number of separate breaks or school days, and whether presence was recorded.
     sessions: int = 0
+    heard: bool = False
 
 
 def number_days(local: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

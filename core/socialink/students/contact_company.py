@@ -78,4 +78,5 @@ def contact_company(
         pairs,
         tally(pair[tied], day[tied], spells.seconds[tied] / 60, (len(pairs), len(days))),
         sessions=len(opens),
+        heard=heard is not None,
     )

@@ -35,6 +35,8 @@ class Regularity(NamedTuple):
     little: np.ndarray
     doubt: np.ndarray
     length: float
+    # For contacts: little company, but with a clear tie.
+    little_but_tied: np.ndarray | bool = False
 
 
 def _uncounted(company: Company, hints: Hints, records: np.ndarray, typical: float) -> np.ndarray:
@@ -128,9 +130,11 @@ def in_contacts(company: Company, share: np.ndarray, enough: np.ndarray) -> Regu
     """Sensors see company directly, so each `share` of time in contact is set against the typical one."""
     minutes, typical = totals(company.seen), np.median(share[enough]) if enough.any() else 0.0
     untied = np.bincount(company.pairs.ravel(), minlength=len(share)) == 0
+    little = share < _LITTLE_CONTACT * typical
     return Regularity(
         (share >= _ENOUGH_CONTACT * typical * np.where(untied, 2, 1)) & (typical > 0),
-        (share < _LITTLE_CONTACT * typical) & untied,
+        little & untied,
         (minutes < _FEWEST_MINUTES).astype(float),
         float(company.sessions >= _FEWEST_SESSIONS),
+        little & ~untied,
     )

@@ -98,6 +98,7 @@ def find_statuses(
         ("company_stopped", np.isfinite(stopped)),
         ("company_seen", found.connected),
         ("log_too_weak", np.full(len(records), bool(weakness))),
+        ("little_but_tied", np.broadcast_to(found.little_but_tied, len(records))),
         ("some_company", ~found.little),
         ("few_records", found.doubt > _MOST_DOUBT),
     ]

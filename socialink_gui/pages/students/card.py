@@ -50,8 +50,6 @@ def _subject(study: Study) -> tuple[pd.Series, list[Block]]:
 
 
 def _verdict(study: Study, row: pd.Series) -> Note:
-    visits = study.company().unit == "visits"
-    amount = tr("{records:,} visits" if visits else "{records:,} minutes present", records=row["records"])
     how_much = "in company for {share:.0%} of {amount} (typical: {typical:.0%})"
     sentences = {
         "company_seen": "{who} is connected: " + how_much + ".",
@@ -60,8 +58,9 @@ def _verdict(study: Study, row: pd.Series) -> Note:
         "little_company": "Few ties were seen for {who}: "
         + how_much
         + ". Regular company should have shown.",
-        "some_company": "For {who} we cannot tell: {amount} show signs of company, but too few to be sure.",
-        "few_records": "For {who} we cannot tell: {amount} are too few to go by.",
+        "little_but_tied": "For {who} we cannot tell: they have a clear tie, but were only " + how_much + ".",
+        "some_company": "For {who} we cannot tell: there are signs of company in {amount}, but few.",
+        "few_records": "For {who} we cannot tell: there is too little to go by in {amount}.",
         "not_in_log": "For {who} we cannot tell: the log has no record of them with a time of day.",
         "log_too_weak": "For {who} we cannot tell: this log could have missed their company.",
     }
@@ -71,7 +70,7 @@ def _verdict(study: Study, row: pd.Series) -> Note:
         "typical": study.statuses().typical_share,
         "stopped": row["stopped_from"],
     }
-    text = tr(sentences[row["reason"]], who=who, amount=amount, **values)
+    text = tr(sentences[row["reason"]], who=who, amount=words.amount(study, row["records"]), **values)
     return Note(text, "lead")
 
 
@@ -275,7 +274,7 @@ def _places(card: Card) -> Bars:
     }
     return Bars(
         title=tr("Usual places"),
-        caption=tr("The most visited of {count:,} places.", count=len(card.places)),
+        caption=tr("The most visited of {count:,} [place|places].", count=len(card.places)),
         names=list(places["place"]),
         series=series,
         colours=dict(zip(series, (0, -1), strict=True)),
@@ -295,7 +294,7 @@ def places_and_times(study: Study) -> list[Block]:
             *hint,
         ]
     values = {"student": card.student, "days": row["days"], "all": len(study.company().days)}
-    lead = tr("{student} was recorded on {days:,} of {all:,} days", **values)
+    lead = tr("{student} was recorded on {days:,} of {all:,} [day|days]", **values)
     if row["days"] == values["all"]:
         lead = tr("{student} was recorded on every day of the log", **values)
     if len(card.places):

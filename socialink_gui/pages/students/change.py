@@ -78,7 +78,7 @@ def _lead(study: Study, change: Change, alone: bool) -> Note:
         text = tr(sentence, student=study.get(Scope).student, before=before, after=after, **values)
     elif len(fell):
         text = tr(
-            "{where}, {count:,} of {all:,} students were in company less from {since}{names}.",
+            "{where}, company fell from {since} for {count:,} of {all:,} [student|students]{names}.",
             where=words.where(study),
             count=len(fell),
             all=len(students),
@@ -221,10 +221,10 @@ def changes(study: Study) -> list[Block]:
     if not len(study.company().pairs):
         head.append(Note(tr("This log shows no clear ties, so it could not show a tie changing."), "caution"))
     elif study.statuses().weakness:
-        text = "This log is short or shows little company, so most real changes would go unseen."
+        text = "This log is short or shows little company, so most changes over time would go unseen."
         head.append(Note(tr(text), "caution"))
     elif min(last - first for first, last in (change.earlier, change.later)) < _BRIEF:
-        text = "A period of under two weeks is brief: a few quiet days are enough to be listed."
+        text = "One of the periods compared is under two weeks, so a few quiet days can pass for a change."
         head.append(Note(tr(text), "caution"))
     drawn = students[_well_recorded(study, students)]
     if alone:

@@ -74,7 +74,7 @@ def _one_class(study: Study, name: str) -> list[Block]:
     bridges = classes.bridges[classes.bridges["class"] == name].head(_MOST_BRIDGES)
     lead = tr("Too few ties were seen to measure class {name}.", name=name)
     if row["ties_inside"] or row["ties_outside"]:
-        text = "Class {name} has {count:,} ties between classmates and {outside:,} with others."
+        text = "Class {name} has {count:,} [tie|ties] between classmates and {outside:,} with others."
         lead = tr(text, name=name, count=row["ties_inside"], outside=row["ties_outside"])
     if row["bridges"]:
         lead += tr(" Groups are bridged most by {names}.", names=row["bridges"])

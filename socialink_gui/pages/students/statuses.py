@@ -73,16 +73,22 @@ def _answer(study: Study, table: pd.DataFrame) -> Note:
     unknown = len(table) - connected - len(few)
     values = {"where": words.where(study), "all": len(table), "count": len(few) or connected}
     if len(few):
-        text = tr("{where}, few ties were seen for {count:,} of {all:,} students", **values)
+        text = tr("{where}, few ties were seen for {count:,} of {all:,} [student|students]", **values)
         text += words.named(few)
     else:
-        text = tr("{where}, {count:,} of {all:,} students were seen in regular company", **values)
+        text = tr("{where}, regular company was seen for {count:,} of {all:,} [student|students]", **values)
     if unknown:
         text += tr(". For {count:,} we cannot tell", count=unknown)
     if len(stopped):
         text += tr(", including {count:,} whose company seems to have stopped", count=len(stopped))
         text += words.named(stopped)
     return Note(text + ".", "lead")
+
+
+def _amount_help(study: Study) -> str:
+    if study.company().unit == "visits" or study.company().heard:
+        return tr("How much data there is on them.")
+    return tr("From their first to their last contact of each day, added up.")
 
 
 def _table(study: Study, title: str, frame: pd.DataFrame, columns: Sequence[str], caption: str) -> Table:
@@ -97,7 +103,7 @@ def _table(study: Study, title: str, frame: pd.DataFrame, columns: Sequence[str]
         "company_share": (tr("In company"), ""),
         "betweenness": (tr("Betweenness"), tr("The share of pairs of others whom they link.")),
         "group": (tr("Group"), tr("As on the Groups page.")),
-        "records": (tr("Visits") if visits else tr("Minutes"), tr("How much data there is on them.")),
+        "records": (tr("Visits") if visits else tr("Minutes"), _amount_help(study)),
         "days": (tr("Days"), tr("The days on which they were recorded.")),
     }
     shown = [name for name in columns if name != "class" or not study.get(Scope).school_class]
@@ -168,9 +174,11 @@ def _in_company(study: Study) -> str:
     return tr("In company: the share of their time spent face to face with anyone.")
 
 
-def _without_bare_zeros(table: pd.DataFrame) -> pd.DataFrame:
-    """A 0% beside "cannot tell" would read as a finding."""
-    return table.assign(company_share=table["company_share"].mask(table["status"] == "cannot_tell"))
+def _without_bare_zeros(study: Study, table: pd.DataFrame) -> pd.DataFrame:
+    """A 0% beside "cannot tell" would read as a finding, which it is only where sensors measured it."""
+    measured = table["reason"].isin(["little_but_tied", "some_company"]) & (study.company().unit == "minutes")
+    unknown = (table["status"] == "cannot_tell") & ~measured
+    return table.assign(company_share=table["company_share"].mask(unknown))
 
 
 def who_seems_alone(study: Study) -> list[Block]:
@@ -181,7 +189,7 @@ def who_seems_alone(study: Study) -> list[Block]:
     figures = {word: f"{counts.get(status, 0):,}" for status, word in words.status_words().items()}
     blocks: list[Block] = [_answer(study, table), *limits(study), Numbers(figures, only="report")]
     # In a log that can list nobody, a list of those not seen in company would be read as one all the same.
-    unsure = _without_bare_zeros(table[table["status"] != "connected"])
+    unsure = _without_bare_zeros(study, table[table["status"] != "connected"])
     if study.statuses().weakness:
         unsure = unsure[unsure["reason"] == "company_stopped"]
     if len(unsure):
@@ -200,7 +208,7 @@ def who_seems_alone(study: Study) -> list[Block]:
 
 
 def all_students(study: Study) -> list[Block]:
-    table = _without_bare_zeros(in_order(study, study.students()))
+    table = _without_bare_zeros(study, in_order(study, study.students()))
     if table.empty:
         return [Note(tr("There are no students in the log."), "lead")]
     lead = tr(

@@ -26,7 +26,8 @@ def reason_words() -> dict[object, str]:
     return {
         "little_company": tr("Little or no company"),
         "company_stopped": tr("Company stopped lately"),
-        "some_company": tr("Some signs of company"),
+        "little_but_tied": tr("Little company, but a clear tie"),
+        "some_company": tr("Some company, perhaps not regular"),
         "log_too_weak": tr("The log shows too little"),
         "few_records": tr("Too few records"),
         "not_in_log": tr("Not in the log"),
@@ -35,7 +36,17 @@ def reason_words() -> dict[object, str]:
 
 
 def records_word(study: Study) -> str:
-    return tr("Visits") if study.company().unit == "visits" else tr("Minutes present")
+    if study.company().unit == "visits":
+        return tr("Visits")
+    return tr("Minutes present") if study.company().heard else tr("Minutes, first to last contact")
+
+
+def amount(study: Study, records: int) -> str:
+    if study.company().unit == "visits":
+        return tr("{count:,} [visit|visits]", count=records)
+    if study.company().heard:
+        return tr("{count:,} [minute|minutes] present", count=records)
+    return tr("{count:,} [minute|minutes] between each day's first and last contact", count=records)
 
 
 def share_word(study: Study) -> str:
