@@ -4,7 +4,8 @@ Measures what `python3 packaging/build.py deb tar` left in `dist/`; build it fro
 The Linux program is unpacked, and every "first" run gets an empty user folder, as after installing. The
 window is timed on Xvfb, from starting the process until the window is mapped. A kernel's time is that of a
 `socialink ties` command on a simulated campus, less the same command on a tiny one. "Installed" is the Python
-package, compiled for this very processor. The frozen program is also run as it would be without AVX2.
+package, compiled for this very processor. The frozen program is also run with its kernels for processors
+without AVX2; that ratio has no target, as the package would slow down there too.
 """
 
 import os

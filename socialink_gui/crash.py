@@ -94,7 +94,11 @@ class CrashReporter(QObject):
         self._dialog: CrashDialog | None = None
         self._caught.connect(self._show, Qt.ConnectionType.QueuedConnection)
         sys.excepthook = self._catch
-        threading.excepthook = lambda failure: self._catch(*failure[:3])
+        threading.excepthook = self._catch_in_thread
+
+    def _catch_in_thread(self, failure: threading.ExceptHookArgs) -> None:
+        if failure.exc_value is not None:
+            self._catch(failure.exc_type, failure.exc_value, failure.exc_traceback)
 
     def _catch(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if isinstance(error, KeyboardInterrupt):
