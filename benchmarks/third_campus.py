@@ -51,7 +51,7 @@ class ThirdCampus:
         rate = np.minimum(self.together * rng.lognormal(-0.3, 0.8, size), 0.95)
         activity = rng.beta(3, 1.3, size)
         school_day = (np.arange(self.days) % 7 < 5)[:, None]
-        rows = []
+        rows, outings = [], np.zeros(size, int)
         for hour, spread, share, first, places, released in _TRIPS[1:2] if self.lunch_only else _TRIPS:
             clock = hour * 3600 + rng.normal(0, spread / 2, size) + rng.normal(0, spread, shape)
             anywhere = rng.integers(places, size=shape)
@@ -65,6 +65,9 @@ class ThirdCampus:
             clock = np.where(joins, clock[:, leader] + self.lag * rng.standard_t(4, shape) / 2, clock)
             place = np.where(joins, place[:, leader], place)
             goes = rng.random(shape) < np.where(joins, 1, share) * activity
+            day, student = np.nonzero(joins & goes)
+            _, party, sizes = np.unique(day * size + clique[student], return_inverse=True, return_counts=True)
+            outings += np.bincount(student[sizes[party] > 1], minlength=size)
             day, student = np.nonzero(goes)
             rows.append((student, _MONDAY + day * DAY + clock[goes].astype(int), first + place[goes]))
 
@@ -75,7 +78,9 @@ class ThirdCampus:
         friends = [pair for members in cliques for pair in combinations(members, 2)]
         return Dataset(
             checkins=CheckIns(pd.DataFrame(log)),
-            students=StudentList(pd.DataFrame({"student": np.arange(size), "class": school_class})),
+            students=StudentList(
+                pd.DataFrame({"student": np.arange(size), "class": school_class, "outings": outings})
+            ),
             survey=Survey(pd.DataFrame(friends, columns=["student_a", "student_b"])),
             simulated=True,
         )
