@@ -121,6 +121,12 @@ def style_sheet(theme: Theme) -> str:
         QPushButton[look="primary"]:disabled {{ background: {theme.neutral}; border-color: {theme.neutral}; }}
         QTableView::item {{ padding: 0 6px; }}
         QTableView::item:selected {{ background: {theme.accent}; color: {theme.on_accent}; }}
+        QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {{
+            background: {theme.card}; border: 1px solid {theme.neutral}; width: 12px; height: 12px;
+        }}
+        QLineEdit {{ border: 1px solid {theme.neutral}; border-radius: 2px; padding: 1px; }}
+        QLineEdit:focus {{ border-color: {theme.accent}; }}
+        QHeaderView {{ background: {theme.card}; }}
         QHeaderView::section {{
             padding: 3px 7px; background: {theme.card}; color: {theme.muted};
             border: none; border-bottom: 1px solid {theme.line};
