@@ -17,7 +17,7 @@ from socialink.data.project.identifying import identify
 from socialink.data.project.project import Project
 from socialink.data.project.storage import open_project, save_project
 from socialink.data.reading import limits
-from socialink.data.reading.files import read_with_summary
+from socialink.data.reading.files import read, read_with_summary
 from socialink.errors import InputError
 from socialink.parameters import Settings
 from socialink.samples import load_sample
@@ -159,6 +159,7 @@ def test_a_passphrase(school, tmp_path, quick_keys, monkeypatch):
     stored = path.read_bytes()
     assert MANIFEST.encode() not in stored
     assert same_data(open_project(path, "cre\u0300me brûlée").dataset(), project.dataset())
+    assert same_data(read(path, passphrase="crème brûlée"), project.dataset())
     for wrong in "", "creme brulee":
         with pytest.raises(WrongPassphrase):
             open_project(path, wrong)

@@ -368,3 +368,7 @@ def test_what_a_folder_leaves_out_is_listed(write, tmp_path, monkeypatch):
 def test_a_row_number_headed_id_is_not_taken_for_the_student(load):
     with pytest.raises(InputError, match="no column for student"):
         load("ID,Holder,Time,Place / " + " / ".join(f"{at},55,{NOON},Hall" for at in range(20)))
+
+
+def test_the_summary_says_how_a_file_with_no_header_was_read(load):
+    assert "second student in column 3, duration 20 for every row." in remarks(load("31220 454 640 MP MP"))[0]

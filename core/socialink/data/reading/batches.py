@@ -10,15 +10,15 @@ from pathlib import Path
 
 from socialink.data.reading import limits
 from socialink.data.reading.formats import open_sheets, reading
-from socialink.data.reading.layout import Layout, fixed_value
+from socialink.data.reading.layout import Layout, Origin, fixed_value
 from socialink.data.reading.lists import read_list
 from socialink.data.reading.logs import read_log
-from socialink.data.reading.options import FILE_NAME, FOLDER_NAME, ImportOptions, NeedsChoice
+from socialink.data.reading.options import CONSTANT, FILE_NAME, FOLDER_NAME, ImportOptions, NeedsChoice
 from socialink.data.reading.proposal import check_layout, propose
 from socialink.data.reading.rows import Rows
 from socialink.data.reading.sheet import Sheet, header_score
 from socialink.data.reading.source import Source, in_brief
-from socialink.data.reading.vocabulary import KINDS
+from socialink.data.reading.vocabulary import KINDS, ROLE_TITLES
 from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
 
@@ -201,6 +201,13 @@ def suggested_filter(batch: Batch) -> tuple[str, list[str]] | None:
     return None
 
 
+def _whence(origin: Origin) -> str:
+    if isinstance(origin, int):
+        return f"in column {origin + 1}"
+    named = {FILE_NAME: "from the file's name", FOLDER_NAME: "from the folder's name"}
+    return named.get(origin) or f"{origin.removeprefix(CONSTANT)} for every row"
+
+
 def read_batch(batch: Batch, progress: Progress = SILENT) -> Source:
     check_layout(batch.sheets[0], batch.layout)
     distinct = _without_copies(batch.sheets, batch.layout, progress)
@@ -219,10 +226,12 @@ def read_batch(batch: Batch, progress: Progress = SILENT) -> Source:
     if copies := len(batch.sheets) - len(sheets):
         notes.append(f"Files left out as copies of another: {copies:,}.")
     if not sheets[0].header_row and not batch.options.columns and batch.layout.kind != "groups":
-        roles = ", ".join(
-            f"{role}={'+'.join(names)}" for role, names in batch.layout.spelled(sheets[0]).items()
+        roles = (
+            f"{ROLE_TITLES[role].lower()} {_whence(origin)}"
+            for role, origins in batch.layout.roles.items()
+            for origin in origins
         )
-        notes.append(f"There is no header, so the columns were taken as {roles}.")
+        notes.append(f"There is no header, so it was read with {', '.join(roles)}.")
     by_person = any(
         origin in (FILE_NAME, FOLDER_NAME)
         for role in ("student", "student_a", "device")

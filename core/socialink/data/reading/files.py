@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from socialink.data.dataset import Dataset
+from socialink.data.project.format import is_project
 from socialink.data.reading.assembly import Assembly, assemble
 from socialink.data.reading.batches import find_pictures, read_sources
 from socialink.data.reading.formats import open_sheets
@@ -17,6 +18,7 @@ from socialink.data.reading.rows import Rows
 from socialink.data.reading.source import Source
 from socialink.data.reading.values import clean_id
 from socialink.data.reading.vocabulary import KINDS
+from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
 
 Paths = str | Path | Iterable[str | Path] | None
@@ -47,6 +49,12 @@ def read_with_summary(
     *paths: str | Path, options: ImportOptions | None = None, progress: Progress = SILENT, **choices: Any
 ) -> Assembly:
     """Like `read`, but the result also holds what `socialink.data.reading.summary` describes."""
+    if any(map(is_project, paths)):
+        from socialink.data.project.storage import open_project
+
+        if len(paths) > 1 or options or set(choices) - {"passphrase"}:
+            raise InputError("Read a project alone. To add files to it, use open_project and Project.adding.")
+        return open_project(paths[0], choices.get("passphrase", ""), progress).assembly(progress)
     by_kind = {kind: choices.pop(kind) for kind in KINDS if kind in choices}
     options = replace(options or ImportOptions(), **choices)
     sources, left_out = gather(paths, by_kind, options, progress)
@@ -63,6 +71,8 @@ def read(
     A keyword that names a kind states the kind of its file or files, as in `students="list.xlsx"`,
     `survey=...` or `positions=[...]`. Any other keyword is a field of `ImportOptions`, as in
     `columns={"student": "Card"}` or `timezone="Europe/Amsterdam"`.
+
+    A project file gives the data that it holds, and takes only `passphrase`.
     """
     return read_with_summary(*paths, options=options, progress=progress, **choices).data
 

@@ -52,7 +52,7 @@ ROLE_TITLES = {
     "amount": "Amount",
     "term": "Term",
     "device": "Device",
-    "recording": "Break or playgroup",
+    "recording": "Which break",
     "x": "x",
     "y": "y",
     "latitude": "Latitude",
