@@ -21,7 +21,7 @@ def build(study: Study) -> list[Block]:
         summary["value"] = table.loc[student].to_numpy()
         headers["value"] = student
     lead = tr(
-        "The files give {count} behaviour indicators for {students:,} students.",
+        "The files give {count} behaviour [indicator|indicators] for {students:,} students.",
         count=table.shape[1],
         students=shown.sum(),
     )
