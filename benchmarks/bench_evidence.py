@@ -25,7 +25,7 @@ from socialink.study import Study
 from socialink.ties.accuracy.comparison import compare_methods
 from socialink.ties.parameters import TieParameters
 
-SEED = 501
+SEED = 601
 
 
 def ranking(data: Dataset, gamma: float = 5) -> dict[str, float]:

@@ -1,9 +1,9 @@
 """The evidence method on varied schools.
 
 Every row is simulated twice, with friendships and with none, and judged under the defaults with and without
-its class list. A campus has 500 students and 60 days unless the row says otherwise. These settings and seeds
-were first run after the model's constants were fixed; milder or harsher ones of most kinds had been used to
-choose those constants. "False" counts the clear ties on the campus with no friendships.
+its class list. A campus has 500 students and 60 days unless the row says otherwise. These seeds played no part
+in choosing the model's constants, but the simulators' defaults, and milder or harsher settings of most of
+these kinds, did. "False" counts the clear ties on the campus with no friendships.
 """
 
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from benchmarks.tie_checks import clear_ties, polled, topped_up, with_log
 from socialink.data.campus.simulator import simulate_campus
 from socialink.data.dataset import Dataset
 
-USUAL = {"students": 500, "days": 60, "seed": 502}
+USUAL = {"students": 500, "days": 60, "seed": 602}
 
 
 def built_in(friends: bool, **knobs: object) -> Dataset:

@@ -34,7 +34,7 @@ def _timeline(why: Explanation) -> XY:
         x_is_time=True,
         x_label=tr("Date"),
         y_label=tr("Meetings"),
-        height=190,
+        height=170,
     )
 
 
@@ -51,7 +51,7 @@ def _places(why: Explanation) -> Bars:
         colours={tr("By chance"): _GREY},
         x_label=tr("Meetings"),
         y_label=tr("Place"),
-        height=200,
+        height=190,
     )
 
 
@@ -73,7 +73,7 @@ def _lags(why: Explanation) -> XY:
         x_is_time=True,
         x_label=tr("Date"),
         y_label=tr("Seconds apart"),
-        height=200,
+        height=190,
     )
 
 
@@ -85,7 +85,7 @@ def _lengths(why: Explanation) -> XY:
         x_is_time=True,
         x_label=tr("Date"),
         y_label=tr("Seconds"),
-        height=200,
+        height=190,
     )
 
 

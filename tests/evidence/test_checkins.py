@@ -128,6 +128,21 @@ def test_row_order_and_threads_change_nothing(campus, monkeypatch):
     pd.testing.assert_frame_equal(*results, check_exact=True)
 
 
+def test_the_order_of_ids_changes_nothing(monkeypatch):
+    monkeypatch.setattr("socialink.ties.evidence.scene._SAMPLE_VISITS", 5000)
+    data = simulate_campus(200, 40, seed=3, class_size=50).dataset
+    results = []
+    for rename in (str, lambda name: name[::-1]):
+        log, listed = (
+            type(table)(table.frame.assign(student=table.frame["student"].astype(str).map(rename)))
+            for table in (data.checkins, data.students)
+        )
+        pairs = find_ties(log, EVERY, listed).pairs
+        ends = zip(pairs.pop("student_a").map(rename), pairs.pop("student_b").map(rename), strict=True)
+        results.append(pairs.set_axis([" ".join(sorted(each)) for each in ends]).sort_index())
+    pd.testing.assert_frame_equal(*(each[each["q_value"] < 0.5] for each in results), atol=1e-3)
+
+
 def test_every_pair_that_met_is_listed_once_and_the_shortlist_is_their_top():
     data = simulate_campus(1000, 3, seed=3).dataset
     every, counted, short = (

@@ -43,6 +43,12 @@ def test_row_order_and_mirrored_rows_change_nothing():
     assert one["strength"].between(0, 1).all()
 
 
+def test_a_pupil_who_is_hardly_seen_has_no_strong_tie():
+    visitor = pd.DataFrame({"student_a": [99], "student_b": [5], "time": [DAY + 40_000], "duration": [300]})
+    pairs = find_ties(Contacts(pd.concat([school(), visitor]))).pairs
+    assert "99" not in pairs.head(50)["student_b"].tolist()
+
+
 def test_one_contact_is_no_tie():
     pairs = find_ties(Contacts(pd.DataFrame({"student_a": ["a"], "student_b": ["b"], "time": [0]}))).pairs
     assert pairs["meetings"].tolist() == [1] and not pairs["clear"].any()

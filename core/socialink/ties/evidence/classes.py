@@ -8,7 +8,7 @@ import pandas as pd
 
 from socialink.data.tables import StudentList
 
-# Of a larger class, such as a whole year, this many on either side in the list stand in for the rest.
+# Of a larger class, such as a whole year, this many on either side stand in for the rest.
 _CLASS_REACH = 30
 
 
@@ -41,9 +41,11 @@ class Classes:
     span: np.ndarray
 
     @classmethod
-    def of(cls, ids: pd.Index, students: StudentList | None) -> Self:
+    def of(cls, ids: pd.Index, students: StudentList | None, order: np.ndarray | None = None) -> Self:
+        """`order` lists all of `ids`, and says who stands next to whom in a large class."""
         code = _codes("class", ids, students)
-        order = np.argsort(code, kind="stable")
+        order = np.arange(len(ids)) if order is None else order
+        order = order[np.argsort(code[order], kind="stable")]
         position = np.argsort(order)
         first = np.maximum(np.searchsorted(code[order], code), position - _CLASS_REACH)
         last = np.minimum(np.searchsorted(code[order], code, "right"), position + _CLASS_REACH + 1)

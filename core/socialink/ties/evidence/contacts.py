@@ -21,6 +21,8 @@ _PASSING = 60
 # Chance itself differs from pair to pair, as a gamma distribution of this shape.
 _EVENNESS = 4.0
 _MOMENT = 300
+# Every total is padded by this share of the usual one, or a few minutes could be all that a pupil has.
+_UNSEEN = 0.25
 
 
 def _strength(
@@ -29,6 +31,7 @@ def _strength(
     """The pair's share of both students' time: higher if their other companions are alike, lower if it
     came in many small pieces."""
     total = np.bincount(np.r_[a, b], np.r_[time, time], students)
+    total += _UNSEEN * np.median(total[total > 0])
     share = time / np.sqrt(total[a] * total[b])
     companions = csr_array((np.r_[share, share] ** 2, (np.r_[a, b], np.r_[b, a])), (students, students))
     alike = row_products(unit_rows(companions), a, b)
@@ -104,10 +107,11 @@ def weigh_contacts(spells: Spells, students: StudentList | None, progress: Progr
     chosen = np.bincount(pair, spells.seconds * _mingling(spells, classes)) / np.bincount(
         pair, spells.seconds
     )
+    strength = _strength(a, b, time, np.bincount(of_occasion), everyone) * chosen**0.07
     return {
         "a": a,
         "b": b,
-        "strength": _strength(a, b, time, np.bincount(of_occasion), everyone) * chosen**0.07,
+        "strength": strength / strength.max(),
         "meetings": meetings,
         "expected": by_chance(a, b, meetings.astype(float), classes),
         "q_value": q_value,

@@ -14,8 +14,9 @@ _SHORTEST_WINDOW = 300
 _SCALES = 7
 # Spreads of lags: the widest that only walking together gives, and the narrowest that a routine gives.
 _SHARP_SECONDS, _ROUTINE_SECONDS = 80, 105
-# The spread of a class that trails in after a lesson, day after day.
-_CLASS_SECONDS = 450
+# The spread of a class that trails in after a lesson, day after day: in the shortest window, where cohorts
+# already explain its peak, and in one twice as long or more, where they do not.
+_CLASS_SECONDS = 450, 280
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +58,8 @@ class Lags:
     @cached_property
     def crowds(self) -> list[np.ndarray]:
         """The same, at two widths, for two who only move with the same crowd."""
-        widths = _CLASS_SECONDS / self.step, 2 * self.close
+        of_class = np.interp(self.close * self.step / _SHORTEST_WINDOW, (1, 2), _CLASS_SECONDS)
+        widths = float(of_class) / self.step, 2 * self.close
         return [self._bell(width, self.wide).astype(np.float32) for width in widths]
 
     @cached_property

@@ -5,6 +5,7 @@ import numpy as np
 # A place with fewer sampled visits than this takes the whole campus's shares.
 _OWN_SHARES_FROM = 200
 _PULL_TO_CAMPUS = 30
+_SETTLED = 1e-3
 
 
 def best_shares(likelihoods: np.ndarray, pull: np.ndarray) -> np.ndarray:
@@ -17,8 +18,10 @@ def best_shares(likelihoods: np.ndarray, pull: np.ndarray) -> np.ndarray:
         ratio = likelihoods / (shares @ likelihoods + 1e-30)
         slope = ratio.sum(axis=1) + pull / shares - likelihoods.shape[1] - pull.sum()
         bend = ratio @ ratio.T + np.diag((pull + np.maximum(-slope, 0) * shares) / shares**2)
-        shares = np.maximum(shares + np.linalg.solve(bend, slope), shares / 4)
-        shares /= shares.sum()
+        step = np.maximum(np.linalg.solve(bend, slope), -0.75 * shares)
+        shares = (shares + step) / (shares + step).sum()
+        if np.abs(step).max() < _SETTLED:
+            break
     return shares
 
 

@@ -79,7 +79,7 @@ class Profiles:
         visitors = np.exp(-np.bincount(place, share * np.log(share), len(of_place))).astype(np.float32)
         by_place.data = (1 + np.log(count)) * np.log1p(students / np.bincount(place)[place])
 
-        reach = find_reach(visits, visits.window, progress)
+        reach = find_reach(visits, visits.window)
         met = np.bincount(hours.of_visit, reach.high - reach.low - 1, cells)
         could_meet = hours.visits**2.0 - np.bincount(by_hour.indices, by_hour.data.astype(float) ** 2, cells)
         # A cell of two or three people would only echo their own meetings, so it takes an even rate.

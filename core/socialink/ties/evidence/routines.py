@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 
 from socialink.data.tables import DAY
-from socialink.progress import SILENT, Progress
+from socialink.progress import Progress
 from socialink.ties.evidence.lags import Lags
 from socialink.ties.evidence.mixing import shares_by_place
 from socialink.ties.sorting import sorted_rows
@@ -37,7 +37,6 @@ class Routines:
     punctual: np.ndarray
     rush: np.ndarray
     by_part: np.ndarray
-    days: int
 
 
 def part_of_day(local: np.ndarray) -> np.ndarray:
@@ -82,13 +81,16 @@ def visits_of(visits: Visits, students: np.ndarray) -> np.ndarray:
     return visits.by_student[np.repeat(first - sizes.cumsum() + sizes, sizes) + np.arange(sizes.sum())]
 
 
+def count_days(visits: Visits) -> int:
+    return int(np.count_nonzero(np.bincount((visits.local - visits.local.min()) // DAY)))
+
+
 def find_routines(
-    visits: Visits, reach: Reach, hours: Cells, lags: Lags, sample: np.ndarray, progress: Progress = SILENT
+    visits: Visits, reach: Reach, hours: Cells, lags: Lags, sample: np.ndarray, days: int, progress: Progress
 ) -> Routines:
     """Predict each visit without looking at it. The mix of predictors is fitted on the `sample` students."""
     activity = (np.diff(visits.student_start) / len(visits)).astype(np.float32)
     of_place = np.bincount(hours.place, hours.visits).astype(np.float32)
-    days = int(np.count_nonzero(np.bincount((visits.local - visits.local.min()) // DAY)))
     other_days = max(days - 1, 1)
     crowds = (reach.high - reach.low - 1).astype(np.float32)
 
@@ -135,4 +137,4 @@ def find_routines(
     rush = (near.high - near.low - 1).astype(np.float32) / np.maximum(crowds, 1)
     rush *= (2 * lags.wide + 1) / (2 * moment + 1)
     rush[crowds < _SMALLEST_CROWD] = 1
-    return Routines(chance, punctual, rush, by_part, days)
+    return Routines(chance, punctual, rush, by_part)

@@ -1,7 +1,8 @@
 """A log made ready for weighing: its visits, routines and classes, in batches of students."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -12,15 +13,21 @@ from socialink.ties.evidence.clocks import blind_visits
 from socialink.ties.evidence.encounters import Encounters, gather
 from socialink.ties.evidence.lags import Lags
 from socialink.ties.evidence.profiles import Profiles
-from socialink.ties.evidence.routines import Routines, find_routines, visits_of
+from socialink.ties.evidence.routines import Routines, count_days, find_routines, visits_of
 from socialink.ties.sweep import Reach, batches, find_reach
 from socialink.ties.visits import Visits, find_cells
 
-_BATCH_VISITS_SEEN = 1_500_000
+_BATCH_VISITS_SEEN = 3_000_000
 # The model is fitted on evenly spaced students who make at least this many visits, and this share of all.
 _SAMPLE_VISITS, _SAMPLE_SHARE, _SAMPLE_STUDENTS = 50_000, 0.015, 60
 _CANDIDATES_EACH, _CANDIDATES_IN_ALL = 32, 30_000
 _USUAL_COMPANY = 0.1
+
+
+def _in_order_of_visits(visits: Visits) -> np.ndarray:
+    """The students by their number of visits, then by those visits' times, so that ids decide nothing."""
+    times = np.bincount(visits.student, visits.time, len(visits.students))
+    return np.lexsort((times, np.diff(visits.student_start)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,18 +63,23 @@ class Scene:
         batches(visits, wide)  # Refuses a log past the limits.
         seen = np.bincount(visits.student, wide.high - wide.low, len(visits.students)).astype(np.int64)
         sizes = np.diff(visits.student_start)
-        present = np.flatnonzero(sizes)
+        order = _in_order_of_visits(visits)
+        present = order[sizes[order] > 0]
         spacing = min(len(visits) / _SAMPLE_VISITS, 1 / _SAMPLE_SHARE, len(present) / _SAMPLE_STUDENTS)
         sample = present[:: max(int(spacing), 1)]
-        hours = progress.reuse(find_cells, visits, 60.0)
-        routines = find_routines(visits, wide, hours, lags, sample, progress)
+        hours, days = progress.reuse(find_cells, visits, 60.0), count_days(visits)
+        # The last two use one core each, so they run beside the first.
+        steps: list[Callable[[], Any]] = [
+            lambda: find_routines(visits, wide, hours, lags, sample, days, progress),
+            lambda: Profiles.of(visits, hours, days, progress),
+            lambda: blind_visits(visits, lags.step, wide),
+        ]
+        routines, profiles, blind = progress.map("Learning routines", lambda step: step(), steps)
         surprise = np.log(_USUAL_COMPANY / (routines.chance * np.maximum(routines.rush, 1))) / 2
-        blind = blind_visits(visits, lags.step, wide)
         surprise[blind] = -np.inf
         # Only differences between neighbours are used, so wrapping round does no harm.
         tick = (visits.time // lags.step).astype(np.int32)
-        profiles = Profiles.of(visits, hours, routines.days, progress)
-        classes = Classes.of(visits.students, students)
+        classes = Classes.of(visits.students, students, order)
         by_visit = wide, tick, surprise, blind
         return cls(visits, classes, lags, routines, profiles, *by_visit, sizes, seen, sample)
 
@@ -92,5 +104,6 @@ class Scene:
         )
         # Copies, because the kernel's arrays are views of room for everyone who was seen.
         encounters = Encounters(*(each.copy() for each in found))
-        encounters.lag[self.blind[encounters.theirs]] = lags.wide + 1
-        return Batch(encounters, visits_of(visits, students))
+        own = visits_of(visits, students)
+        encounters.lag[self.blind[own][encounters.turn]] = lags.wide + 1
+        return Batch(encounters, own)

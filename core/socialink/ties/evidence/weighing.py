@@ -21,8 +21,9 @@ OCCASION = 3600
 MARGIN = 1.5
 _FRIENDS_EACH = 2.0
 _TIGHT_ENOUGH = 0.3
-# Below this log likelihood ratio a pair cannot be clear, so its lookalikes need no weighing.
-_PROMISING = 0.0
+_NEGLIGIBLE = 1e-4
+# Below these first log-odds a pair is too far from clear for its lookalikes to need weighing.
+_PROMISING = -6.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +79,7 @@ def weigh(scene: Scene, batch: Batch, model: Model) -> Weighed:
     found, lags, visits = batch.encounters, model.lags, scene.visits
     pairs, turn = len(found.a), found.turn
     pair = np.repeat(np.arange(pairs), np.diff(found.start))
-    time = visits.time[batch.own][turn]
+    time, local = visits.time[batch.own][turn], visits.local[batch.own]
     counted = first_of_occasion(found.start, time)
     routine, waves, sharp, sharpest = chances(scene, batch, lags, model.shares)
     # Either student may have followed the other, so both routines count.
@@ -94,12 +95,12 @@ def weigh(scene: Scene, batch: Batch, model: Model) -> Weighed:
 
     close = np.flatnonzero(counted & (tight > 0.01))
     close_start, close_pair, close_ratio = np.searchsorted(close, found.start), pair[close], ratio[close]
-    rates = model.kinds.sum(axis=0)
+    rates, prior = model.kinds.sum(axis=0), first_prior(scene, found.a, found.b)
     alone, of_rate = mixed(by_rate(close_start, close_ratio) - cost, rates)
     odds = (of_rate * RATES).sum(axis=1).astype(np.float32)[pair] * ratio
 
     # A visit is an outing if some other regular is probably company there, judged on their other encounters.
-    elsewhere = (alone + first_prior(scene, found.a, found.b))[close_pair] - np.log1p(odds[close])
+    elsewhere = (alone + prior)[close_pair] - np.log1p(odds[close])
     regular = (found.rough > found.bars[:, 1])[close_pair]
     vouch = np.minimum(odds[close] * logistic(elsewhere), 1e3) * regular
     outing_odds = np.bincount(turn[close], vouch, len(batch.own))
@@ -115,12 +116,12 @@ def weigh(scene: Scene, batch: Batch, model: Model) -> Weighed:
 
     log_ratio, kinds = mixed(log_ratios(close_start, close_ratio, out, JOINS) - costs, model.kinds)
     safe = log_ratios(close_start, tight[close] / margined[close], out, JOINS) - costs
-    promising = log_ratio > _PROMISING
+    promising = log_ratio > np.maximum(_PROMISING - prior, 0)
     rows = np.flatnonzero(counted & promising[pair])
     by_part = scene.routines.by_part
     lookalikes = weigh_lookalikes(
         (promising.cumsum() - 1)[pair[rows]],
-        part_of_day(visits.local[found.theirs[rows]]),
+        part_of_day(local)[turn[rows]],
         found.lag[rows],
         margined[rows],
         np.sqrt(by_part[found.a[promising]] * by_part[found.b[promising]]),
@@ -133,10 +134,13 @@ def weigh(scene: Scene, batch: Batch, model: Model) -> Weighed:
     sparse = np.float32(scene.profiles.sparse)
     company = (1 - sparse) * odds / (1 + odds) + sparse * tight / (1 + tight)
     meets = np.abs(visits.time[found.theirs] - time) <= visits.window
-    crowd = np.maximum(scene.wide.high[batch.own] - scene.wide.low[batch.own] - 1, 1).astype(np.float32)
-    visitors = scene.profiles.visitors[visits.place[batch.own]]
+    privacy = np.zeros(pairs, np.float32)
+    if sparse > _NEGLIGIBLE:
+        crowd = np.maximum(scene.wide.high[batch.own] - scene.wide.low[batch.own] - 1, 1).astype(np.float32)
+        visitors = scene.profiles.visitors[visits.place[batch.own]]
+        privacy = np.log(total(counted / crowd[turn]) * total(counted / visitors[turn]))
     telling = close[tight[close] > 1]
-    day = visits.local[found.theirs[telling]] // DAY
+    day = (local // DAY)[turn[telling]]
     new_day = (np.diff(day, prepend=0) != 0) | (np.diff(pair[telling], prepend=-1) != 0)
     sums = {
         "a": found.a,
@@ -144,7 +148,7 @@ def weigh(scene: Scene, batch: Batch, model: Model) -> Weighed:
         "ratio": log_ratio,
         **dict(zip(lookalikes, accounts, strict=True)),
         "timing": total(counted * np.log((1 + lags.tight) / 2)[found.lag]),
-        "privacy": np.log(total(counted / crowd[turn]) * total(counted / visitors[turn])),
+        "privacy": privacy,
         "meetings": total(meets.astype(np.int32)),
         "days": np.bincount(pair[telling], new_day, pairs),
         "company": total(company * meets),
