@@ -1,10 +1,11 @@
 """Who seems alone, and what changed
 
 **Accuracy here is simulated**, except at the real school, and on a seed that played no part in setting the
-test's constants. Other seeds of both simulators did: "First" is the app's own, and "Second" is
-`benchmarks/other_campus.py`, with a twentieth of its students made to use their card on one visit in twelve.
-A listing is right if the student went out with a friend less than once in ten days. The plain rule lists
-every student with no clear tie. Where nobody is listed, the app says that the log cannot show who is alone.
+test's constants. Other seeds of "First" (the app's own simulator) and "Second" (`benchmarks/other_campus.py`)
+did. "Third" (`benchmarks/third_campus.py`) informed only the cap on how much of a school can be listed. In
+the last two, a twentieth of the students are made to use their card on one visit in twelve. A listing is
+right if the student went out with a friend less than once in ten days. The plain rule lists every student
+with no clear tie. Where nobody is listed, the app says that the log cannot show who is alone.
 
 A falling-out is planted halfway through 145 days: the student no longer joins their friends. It can show only
 if they had company before, so results are split by how often they went out before it.
@@ -21,12 +22,13 @@ import pandas as pd
 
 from benchmarks.harness import SHARED_DATA
 from benchmarks.other_campus import OtherCampus
+from benchmarks.third_campus import ThirdCampus
 from socialink.data.campus.simulator import simulate_campus
 from socialink.data.reading.files import read
 from socialink.study import Study
 from socialink.wifi.sample import simulate_wifi
 
-SEED = 303
+SEED = 404
 
 
 def first(students=1200, days=145, seed=0, **knobs):
@@ -48,7 +50,14 @@ def _swiping(data, use):
 
 
 def second(students=1200, days=145, **knobs):
-    data = OtherCampus(students, days, SEED, **({"friends": 2.4} | knobs)).dataset()
+    return _with_rare_users(OtherCampus(students, days, SEED, **({"friends": 2.4} | knobs)).dataset(), days)
+
+
+def third(students=1200, days=145, **knobs):
+    return _with_rare_users(ThirdCampus(students, days, SEED, **knobs).dataset(), days)
+
+
+def _with_rare_users(data, days):
     people, loner = data.people(), ~_with_friend(data)
     rare = (np.random.default_rng([SEED, 2]).random(len(people)) < 0.05) & ~loner
     regular = data.students.lookup("outings", people) >= days / 10
@@ -91,6 +100,9 @@ CAMPUSES = {
     "Second, uneven card use": lambda: uneven(*second()),
     "Second, door swipes and roommates": lambda: second(600, doors=0.4, electives=2, roommates=True),
     "Second, 30 days": lambda: second(days=30),
+    "Third, 3,000 students": lambda: third(3000),
+    "Third, friends 120 s apart": lambda: third(lag=120),
+    "Third, lunches only": lambda: third(lunch_only=True),
     "Wi-Fi, 100 days": lambda: wifi(100),
     "Wi-Fi, 21 days": lambda: wifi(21),
 }

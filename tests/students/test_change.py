@@ -46,8 +46,9 @@ def test_groups_split_and_merge_and_ties_come_and_go():
 
 def test_using_the_card_less_is_not_a_loss_of_company():
     data = outings_log(couples, swipes=lambda student, day: student != 0 or day < 60 or day % 9 == 0)
-    change = Study(data).change()
-    assert changed(change) == {"s01": "companions_away"} and change.ties.empty
+    study = Study(data)
+    assert changed(study.change()) == {"s01": "companions_away"} and study.change().ties.empty
+    assert "company_stopped" not in set(study.statuses().table["reason"])
 
 
 def test_a_quiet_term_for_the_whole_school_lists_nobody():

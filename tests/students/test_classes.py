@@ -27,9 +27,9 @@ def test_class_measures_match_plain_counts(study):
             "cohesion": nx.density(inside),
             "linked": max(map(len, nx.connected_components(inside))) / len(counted),
             "inward": 2 * len(inside.edges) / everyone["clear_ties"].sum(),
-            "mixing_gender": across[0] / across[1],
+            "mixing_gender": across[0] / across[1] if across[1] * len(inside.edges) >= 8 else float("nan"),
         }
-        assert {name: row[name] for name in wanted} == pytest.approx(wanted)
+        assert {name: row[name] for name in wanted} == pytest.approx(wanted, nan_ok=True)
     reached = {s: {people["group"][other] for other in graph[s]} - {people["group"][s]} for s in graph}
     bridges = study.classes().bridges.set_index("student")["other_groups"]
     assert bridges.to_dict() == {student: len(groups) for student, groups in reached.items() if groups}

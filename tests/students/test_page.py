@@ -98,11 +98,6 @@ def test_a_short_log_says_so_and_lists_nobody():
     assert not any(isinstance(block, Table) for block in blocks)
 
 
-def test_listing_much_of_the_school_comes_with_a_caution():
-    blocks = built(Study(outings_log(lambda day: couples(day, last=30))), ALONE)
-    assert "Few ties were seen for 50% of the school" in text_of(blocks)
-
-
 def test_the_card_explains_a_status_that_its_ties_seem_to_contradict():
     def outings(day):
         fading = [[50, 51]] * (2 if day < 60 else day % 3 == 0)

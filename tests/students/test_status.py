@@ -55,6 +55,7 @@ def test_one_class_on_its_own_can_show_its_loners():
         (lambda: OtherCampus(600, 30, seed=7, friends=2.4).dataset(), "short"),
         (sample_wifi, "short"),
         (lambda: simulate_campus(200, 100, friendships=False).dataset, "few_connected"),
+        (lambda: outings_log(lambda day: couples(day, last=30)), "few_connected"),
         (lambda: contacts_log(days=1), "short"),
     ],
 )

@@ -8,16 +8,15 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from socialink.data.dataset import EPOCH
 from socialink.data.scope import parse_day
 from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
-from socialink.students.company import Company, pooled, ratio, totals
+from socialink.students.company import Company, pooled, ratio
 from socialink.students.parameters import ChangeParameters
 from socialink.students.regrouping import regroupings
-from socialink.students.shifts import by_period, find_shift, in_stretches, school_rate
+from socialink.students.shifts import by_period, companions_use, find_shift, in_stretches, school_rate
 
 _DOUBT = 0.05
 # A change counts only if the smaller rate is at most this share of the larger.
@@ -104,21 +103,12 @@ def _periods(days: np.ndarray, parameters: ChangeParameters) -> tuple[np.ndarray
     return np.arange(stop), np.arange(split, len(days))
 
 
-def _companions_use(company: Company, seen: np.ndarray) -> np.ndarray:
-    """For each student and stretch, their companions' use of the card, the closest counting most."""
-    use = ratio(seen, seen.sum(axis=0))
-    weight = np.maximum(totals(company.together.value), 0)
-    links = sparse.csr_array((weight, tuple(company.pairs.T)), shape=(len(use),) * 2)
-    others = (links + links.T) @ ratio(use, use.max(axis=1, keepdims=True))
-    return np.where(others.any(axis=1, keepdims=True), others, 1)
-
-
 def _students(company: Company, stretch: np.ndarray, later: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:
     """A row for each of `company.students`, and the order to list them in."""
     seen, (value, square) = pooled(company.seen, stretch), in_stretches(company.accompanied, stretch)
     exposure = seen * school_rate(seen, value)
     own = find_shift(value, square, exposure, later)
-    shared = find_shift(value, square, exposure * _companions_use(company, seen), later)
+    shared = find_shift(value, square, exposure * companions_use(company, seen), later)
     shift = own.and_also(shared)
     q_value = shift.q_values()
     # At this level, chance lists at most about one student in a school, or in a thousand of a large one.

@@ -14,7 +14,7 @@ from socialink.students.status import STATUSES
 
 _MIXED_BY = ("gender", "dormitory")
 # Mixing is left empty unless ties that ignored the attribute would cross it this many times.
-_FEWEST_EXPECTED = 3
+_FEWEST_EXPECTED = 8
 _BRIDGES_NAMED = 3
 
 

@@ -10,8 +10,8 @@ from socialink.students.company import Company, Hints, totals
 # Company as a share of regular company: below the first it is little, and from the second it counts.
 _LITTLE, _ENOUGH = 0.4, 0.5
 _FEWEST_OUTINGS = 3
-# A tie takes meetings on three days, and in a crowd, more.
-_FEWEST_TO_SHOW = 4
+# A tie takes meetings on three days, and in a crowd, more. A log with only strong ties suggests too many.
+_FEWEST_TO_SHOW, _MOST_TO_SHOW = 4, 15
 _ALL_CHANCE = 0.02
 # A log usually has to be long enough for this many regular outings.
 OUTINGS_WANTED = 8
@@ -71,7 +71,7 @@ def _needed(company: Company, hints: Hints, little: float) -> float:
     tied = np.flatnonzero(accompanied > 0)
     least = tied[np.argsort(accompanied[tied], kind="stable")[: len(tied) // 2 + 1]]
     with_closest = np.median(np.append(closest[least] / accompanied[least], 1))
-    return max(for_a_pair, _FEWEST_TO_SHOW) / np.clip(with_closest, 0.3, 1)
+    return np.clip(for_a_pair, _FEWEST_TO_SHOW, _MOST_TO_SHOW) / np.clip(with_closest, 0.3, 1)
 
 
 def _missed(records: np.ndarray, shares: np.ndarray, needed: float, regular: float) -> np.ndarray:

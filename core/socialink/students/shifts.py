@@ -6,9 +6,10 @@ Arrays have a row per student or tie and a column per stretch; `later` flags the
 from typing import NamedTuple, Self
 
 import numpy as np
+from scipy import sparse
 from scipy.special import betainc
 
-from socialink.students.company import Company, Tally, pooled, ratio
+from socialink.students.company import Company, Tally, pooled, ratio, totals
 
 _STRETCHES_SCANNED = 12
 # Company has stopped if it fell to this share of what it was.
@@ -52,6 +53,15 @@ def school_rate(seen: np.ndarray, accompanied: np.ndarray) -> np.ndarray:
     return ratio(np.maximum(accompanied.sum(axis=0), 0), seen.sum(axis=0))
 
 
+def companions_use(company: Company, seen: np.ndarray) -> np.ndarray:
+    """For each student and stretch, their companions' use of the card, the closest counting most."""
+    use = ratio(seen, seen.sum(axis=0))
+    weight = np.maximum(totals(company.together.value), 0)
+    links = sparse.csr_array((weight, tuple(company.pairs.T)), shape=(len(use),) * 2)
+    others = (links + links.T) @ ratio(use, use.max(axis=1, keepdims=True))
+    return np.where(others.any(axis=1, keepdims=True), others, 1)
+
+
 def _burstiness(value: np.ndarray, square: np.ndarray, exposure: np.ndarray, later: np.ndarray) -> np.ndarray:
     """How many times more each row varies within a period than independent events would."""
     period = later.astype(int)
@@ -84,8 +94,10 @@ def stopped_from(company: Company) -> np.ndarray:
     # Over all the splits tried, chance flags under one student in a school.
     least = np.full(len(found), 0.08 / max(len(found), 100))
     exposure = seen * school_rate(seen, value)
+    shared = exposure * companions_use(company, seen)
     for split in range(1, _STRETCHES_SCANNED - 1):
-        shift = find_shift(value, square, exposure, np.arange(_STRETCHES_SCANNED) >= split)
+        later = np.arange(_STRETCHES_SCANNED) >= split
+        shift = find_shift(value, square, exposure, later).and_also(find_shift(value, square, shared, later))
         best = (shift.chance < least) & (shift.ratio <= _STOPPED_RATIO)
         found[best], least[best] = days[np.argmax(stretch == split)], shift.chance[best]
     return found

@@ -19,7 +19,8 @@ _STATUS_OF_REASON = {"company_seen": "connected", "little_company": "few_ties_se
 _FEWEST_RECORDS = 0.25
 # The most doubt allowed for one student, and for the log's typical student.
 _MOST_DOUBT, _MOST_TYPICAL_DOUBT = 1 / 3, 0.1
-_FEWEST_CONNECTED = 1 / 4
+# Past either share, the log is taken not to cover the students' friends or their time together.
+_FEWEST_CONNECTED, _MOST_LISTED = 0.25, 0.28
 # A log below this share of the length that is usually wanted lists nobody.
 _SHORTEST = 0.5
 _DEFAULTS = StatusParameters()
@@ -43,7 +44,9 @@ class Statuses:
 def _weakness(found: Regularity, enough: np.ndarray) -> str:
     if found.length < _SHORTEST or not enough.any():
         return "short"
-    few_connected = found.connected[enough].mean() < _FEWEST_CONNECTED
+    few_connected = (
+        found.connected[enough].mean() < _FEWEST_CONNECTED or found.little[enough].mean() > _MOST_LISTED
+    )
     if not few_connected and np.median(found.doubt[enough]) <= _MOST_TYPICAL_DOUBT:
         return ""
     return "short" if found.length < 1 else "few_connected" if few_connected else "faint"
@@ -95,7 +98,7 @@ def find_statuses(
     # The first that applies is the reason.
     reasons = [
         ("few_records", ~enough),
-        ("company_stopped", np.isfinite(stopped)),
+        ("log_too_weak" if weakness else "company_stopped", np.isfinite(stopped)),
         ("company_seen", found.connected),
         ("log_too_weak", np.full(len(records), bool(weakness))),
         ("little_but_tied", np.broadcast_to(found.little_but_tied, len(records))),
@@ -105,7 +108,7 @@ def find_statuses(
     columns = {
         "reason": np.select([where for _, where in reasons], [name for name, _ in reasons], "little_company"),
         "company_share": share,
-        "stopped_from": pd.to_datetime(stopped, unit="D"),
+        "stopped_from": pd.to_datetime(np.where(bool(weakness), np.nan, stopped), unit="D"),
     }
     return Statuses(
         _table(company, data, pd.DataFrame(columns, company.students)), weakness, fewest, typical_share

@@ -15,7 +15,7 @@ from socialink.ties.visits import find_visits
 
 _VISITS_AT_A_TIME = 1_000_000
 # In log-odds. The ranking's odds have no safety margin, so they are marked down by `_CAUTION`.
-_FAINTEST_HINT, _CAUTION = -7, 1
+_FAINTEST_HINT, _CAUTION = -7, 1.5
 # Near misses are counted over twice the width of close meetings.
 _NEAR_MISS = -0.5
 

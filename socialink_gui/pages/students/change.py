@@ -213,9 +213,11 @@ def changes(study: Study) -> list[Block]:
     tables += [_groups_table(change)] if len(change.groups) else []
     head = [_lead(study, change, alone), Note(method, "muted")]
     before, after = whole.students[["share_earlier", "share_later"]].mean()
-    if min(before, after) < _SCHOOL_SHIFT * max(before, after) and abs(before - after) >= _LEAST_SHIFT:
+    shifted = min(before, after) < _SCHOOL_SHIFT * max(before, after) and abs(before - after) >= _LEAST_SHIFT
+    if shifted and not study.statuses().weakness:
         text = (
-            "The whole school's company went from {before:.0%} to {after:.0%}. Students are set against that."
+            "The whole school's share in company went from {before:.0%} to {after:.0%}. "
+            "Only students who changed beyond that are listed."
         )
         head.append(Note(tr(text, before=before, after=after), "caution"))
     if not len(study.company().pairs):

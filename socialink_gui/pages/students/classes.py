@@ -49,7 +49,7 @@ def _all_classes(study: Study, table: pd.DataFrame) -> list[Block]:
             "In a typical class, {share:.1%} of pairs of classmates have a tie.",
             share=known["cohesion"].median(),
         )
-        if "mixing_gender" in known and known["mixing_gender"].notna().any():
+        if "mixing_gender" in known and known["mixing_gender"].notna().mean() >= 0.5:
             text = " Ties cross gender {share:.0%} as often as random pairs do."
             lead += tr(text, share=known["mixing_gender"].median())
     measures = _measures(table)

@@ -15,7 +15,6 @@ from socialink_gui.i18n import tr
 from socialink_gui.pages.students import words
 from socialink_gui.plots.xy import XY, Marker, Series
 
-_TOO_MANY = 0.2
 _COLOURS = {"connected": 0, "cannot_tell": -1, "stopped": 3, "few_ties_seen": 1}
 
 
@@ -37,10 +36,10 @@ def _why_too_weak(study: Study) -> str:
         )
     text = {
         "short": "One break or school day is too little to say that anyone is usually alone.",
-        "few_connected": "Company shows for too few students here to say that anyone lacks it.",
-        "faint": "Regular company could go unseen in this log, so it cannot show who is alone.",
+        "few_connected": "So many students show little company that the log must miss much of it.",
+        "faint": "Regular company could go unseen in this log.",
     }[weakness]
-    return tr(text) + " " + tr("A longer or fuller log would tell more.")
+    return tr(text) + " " + tr("A longer or fuller log is needed to show who is alone.")
 
 
 def limits(study: Study) -> list[Note]:
@@ -49,13 +48,6 @@ def limits(study: Study) -> list[Note]:
         return [Note(_why_too_weak(study), "caution")]
     if len(study.company().days) < 3:
         text = tr("This rests on a day or two, and anyone can have a quiet day. Record more before you act.")
-        return [Note(text, "caution")]
-    if (listed := (study.statuses().table["status"] == "few_ties_seen").mean()) > _TOO_MANY:
-        text = tr(
-            "Few ties were seen for {share:.0%} of the school. That says more about how little of their day "
-            "the log covers than about any one of them.",
-            share=listed,
-        )
         return [Note(text, "caution")]
     if study.company().unit == "visits":
         text = (
@@ -190,9 +182,7 @@ def who_seems_alone(study: Study) -> list[Block]:
     blocks: list[Block] = [_answer(study, table), *limits(study), Numbers(figures, only="report")]
     # In a log that can list nobody, a list of those not seen in company would be read as one all the same.
     unsure = _without_bare_zeros(study, table[table["status"] != "connected"])
-    if study.statuses().weakness:
-        unsure = unsure[unsure["reason"] == "company_stopped"]
-    if len(unsure):
+    if len(unsure) and not study.statuses().weakness:
         columns = ["student", "class", "status", "reason", "company_share", "records", "days"]
         if unsure["company_share"].notna().any():
             title, caption = tr("Few ties seen, or cannot tell"), _in_company(study)
