@@ -13,6 +13,7 @@ HIDDEN_MODULES = ["PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets", "tzdata"]
 EXCLUDED_MODULES = [
     # These two link to GPL libraries.
     *("readline", "dbm"),
+    "_overlapped",  # See entry.py.
     *("tkinter", "sqlite3", "curses", "lib2to3", "pydoc_data", "xmlrpc"),
     *("setuptools", "pkg_resources", "_distutils_hack", "pip", "cffi", "pycparser"),
     *("PySide6.QtNetwork", "PySide6.QtTest", "PySide6.QtUiTools", "pyqtgraph.examples", "pyqtgraph.opengl"),

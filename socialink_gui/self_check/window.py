@@ -106,6 +106,8 @@ class Tour:
         write_sample("campus", "to-import")
         self._window.projects.open_paths([Path("to-import")])
         self._dialog(ImportDialog).accept()
+        settle(self._window)
+        self._window.projects.show_sources()
         self._dialog(SourcesDialog).reject()
         self._window.projects.look_up()
         self._dialog(LookUpDialog).reject()
