@@ -91,6 +91,13 @@ def test_an_outline_may_be_concave():
     ]
 
 
+def test_overlapping_areas_do_not_shrink_each_others_share():
+    fixes = [("A", time, 1 if time < 6 else 9, 1) for time in range(8)]
+    square = [(0, 0), (3, 0), (3, 3), (0, 3)]
+    use = area_use(find_proximity(yard(positions=fixes)), [("Pitch", square), ("Goal", square)])
+    assert list(area_totals(use)["share"]) == [0.75, 0.75, 0.25]
+
+
 def test_time_and_contacts_in_areas():
     fixes = [("A", time, 1, 1) for time in range(120)] + [
         ("B", time, 1 + 20 * (time >= 60), 1) for time in range(120)

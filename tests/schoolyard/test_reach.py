@@ -1,3 +1,5 @@
+from itertools import combinations, cycle
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -53,6 +55,27 @@ def test_little_contact_and_early_leaving_are_named():
 def test_a_sociable_child_who_misses_the_later_days_is_not_called_hard_to_reach():
     later = [row for day in (1, 2) for row in playing("ABCDEF", day * 86_400, day * 86_400 + 600)]
     assert flagged(yard(playing("ABCDEFX") + later)) == {"X": ("left_out", STOPPED_EARLY)}
+
+
+def test_so_is_a_quieter_child_who_was_absent_from_the_last_day():
+    later = [row for day in (1, 2) for row in playing("ABCDEF", day * 86_400, day * 86_400 + 600)]
+    assert flagged(yard(FRIENDS + playing("AX", end=400) + later)) == {"X": ("left_out", STOPPED_EARLY)}
+
+
+@pytest.mark.parametrize(
+    ("partners", "seconds", "listed"), [("ABCD", 20, False), ("A", 20, True), ("ABCD", 10, True)]
+)
+def test_over_hours_a_child_who_mixes_is_listed_only_for_very_little_contact(partners, seconds, listed):
+    times = range(0, 30_000, 300)
+    usual = [(a, b, time, 100) for time in times for a, b in combinations("ABCDEF", 2)]
+    own = [("X", partner, time, seconds) for time, partner in zip(times, cycle(partners))]
+    assert ("X" in flagged(yard(usual + own))) == listed
+
+
+def test_a_class_that_went_home_early_is_not_hard_to_reach():
+    early, late = "abcdefghij", "ABCDEFGHIJKL"
+    contacts = playing(early + late, end=200) + playing(late, 200)
+    assert not flagged(yard(contacts, listed=dict.fromkeys(early, "1") | dict.fromkeys(late, "2")))
 
 
 def test_a_pair_that_meets_nobody_else_is_hard_to_reach():

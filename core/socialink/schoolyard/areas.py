@@ -46,7 +46,7 @@ def _contact_spots(proximity: Proximity, window: float, progress: Progress) -> t
 def area_use(
     proximity: Proximity, areas: Sequence[Area], window: float = 10.0, progress: Progress = SILENT
 ) -> pd.DataFrame:
-    """One row per area and child: `seconds` spent there, and `contacts` that began there.
+    """One row per area and child: `seconds` spent there, `contacts` that began there, and `tracked_seconds`.
 
     An area is a name and its corners, in the positions' own units. Areas may overlap, and outlines that
     share a name are one area. Whatever lies in none is listed as "(elsewhere)".
@@ -68,6 +68,7 @@ def area_use(
         columns = {
             "seconds": pd.Series(np.bincount(owners, seconds * fixes), tracks.children),
             "contacts": pd.Series(np.bincount(ends[contacts].ravel(), minlength=len(met)), met),
+            "tracked_seconds": pd.Series(np.bincount(owners, seconds), tracks.children),
         }
         tables[name] = pd.DataFrame(columns).fillna({"contacts": 0}).astype({"contacts": int}).sort_index()
     return pd.concat(tables, names=["area", "student"]).reset_index()
@@ -75,13 +76,11 @@ def area_use(
 
 def area_totals(use: pd.DataFrame) -> pd.DataFrame:
     """Per area: `children` who came, their `minutes` added up, the `share` of all time, and `contacts`."""
-    by_area = (
-        use.assign(came=use["seconds"] > 0).groupby("area", sort=False)[["came", "seconds", "contacts"]].sum()
-    )
+    by_area = use.assign(came=use["seconds"] > 0).groupby("area", sort=False).sum(numeric_only=True)
     columns = {
         "children": by_area["came"],
         "minutes": by_area["seconds"] / 60,
-        "share": by_area["seconds"] / by_area["seconds"].sum(),
+        "share": by_area["seconds"] / by_area["tracked_seconds"],
         # Each contact has two children; it counts half if only one of them is in `use`.
         "contacts": by_area["contacts"] / 2,
     }

@@ -16,10 +16,10 @@ class ProximityParameters(Parameters):
     per: str = parameter(
         "all",
         "Analyse",
-        "Nights and lessons between breaks inflate waiting times. Playgroups are always kept apart.",
-        choices={"all": "All breaks together", "day": "Each day", "break": "Each break"},
+        "Gaps such as nights add to waiting times. Playgroups are always kept apart.",
+        choices={"all": "Everything together", "day": "Each day", "break": "Each stretch of recording"},
     )
-    part: str = parameter("", "Playgroup, day or break", "The one to analyse, by name.")
+    part: str = parameter("", "Part of the study", "The playgroup, day or stretch to analyse, by name.")
     window: float = parameter(
         10.0,
         "Position window",
@@ -41,8 +41,8 @@ class ProximityParameters(Parameters):
     )
     silence: float = parameter(
         15.0,
-        "Gap between breaks",
-        "A break ends when nothing is recorded for longer than this.",
+        "Gap between stretches",
+        "A stretch, such as a break or a school day, ends when nothing is recorded for longer than this.",
         unit="min",
         low=1,
         high=1440,
@@ -70,7 +70,7 @@ class ClusterParameters(Parameters):
     )
     clusters: int = parameter(
         0,
-        "Number of clusters",
+        "Clusters (0 = automatic)",
         "How many clusters to form, at most. With 0, the number that separates them best (by silhouette).",
         high=2000,
     )
@@ -98,7 +98,7 @@ class MapParameters(Parameters):
     subject: str = parameter("", "Show", "Whose positions the map shows.")
     bandwidth: float = parameter(
         1.5,
-        "Smoothing",
+        "Smoothing (0 = automatic)",
         "How far each position is spread on the map (the kernel's bandwidth). With 0, Scott's rule chooses.",
         unit="m",
         high=10,

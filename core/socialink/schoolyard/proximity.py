@@ -16,6 +16,7 @@ from socialink.schoolyard.sweep import sweep
 from socialink.schoolyard.tracks import Ground, Tracks
 
 MOST_CHILDREN = 2_000
+_LONGEST_BREAK_HOURS = 2
 _APART = "Analyse each day or break apart, or choose fewer days."
 
 
@@ -145,8 +146,10 @@ def measure_proximity(
         notes.append(f"The children form {sets} large sets that never met, which lowers everyone's V.")
     if len(part.breaks) > 1:
         notes.append(
-            f"{len(part.breaks)} stretches of recording are joined, so time P includes the gaps between them."
+            f"{len(part.breaks)} stretches of recording are joined, so waiting times include the gaps."
         )
+    if (hours := max(each.end - each.start for each in part.breaks) / 3600) > _LONGEST_BREAK_HOURS:
+        notes.append(f"Recording ran for up to {hours:.0f} hours at a time, so it may include lessons.")
     matrices = {name: pd.DataFrame(cells, graph.children, graph.children) for name, cells in values.items()}
     children = paths.reach.join(_in_and_out(matrices, paths.reach))
     listed = part.data.students

@@ -12,9 +12,15 @@ STATUSES = {"hard_to_reach": "Hard to reach", "left_out": "Cannot tell", "within
 # Shares of the usual child's contact time and availability, below which a child is hard to reach.
 LITTLE_CONTACT = 0.25
 LITTLE_AVAILABILITY = 0.5
+# Over hours, time in contact varies so widely that a quarter of the usual can be plenty. A child who had
+# this many seconds, and met half the usual number of children, is listed only below the smaller share.
+_AMPLE_SECONDS = 900
+_VERY_LITTLE_CONTACT = 0.125
+# A class of this size that went home early lowers the availability that is expected of its children.
+_SMALLEST_CLASS = 10
 # This many children who meet only each other are a playgroup of their own, not children who are cut off.
 _SMALLEST_PLAYGROUP = 6
-NEVER_SEEN = "no contact; maybe absent"
+NEVER_SEEN = "no record; maybe absent or no tag"
 STOPPED_EARLY = "no late contact; maybe left"
 
 
@@ -101,6 +107,22 @@ def _usual(part: Part, episodes: Touches, shares: pd.DataFrame, available: pd.Se
     return pd.DataFrame(usual).set_axis(shares.index)
 
 
+def _little_contact(table: pd.DataFrame, usual_seconds: pd.Series) -> pd.Series:
+    seconds, partners = table["contact_seconds"], table["partners"]
+    mixes = (seconds >= _AMPLE_SECONDS) & (partners >= partners[partners > 0].median() / 2)
+    return seconds < np.where(mixes, _VERY_LITTLE_CONTACT, LITTLE_CONTACT) * usual_seconds
+
+
+def _class_availability(part: Part, available: pd.Series) -> pd.Series:
+    """The median in each child's class, among those with a contact. Empty for a small class, or none."""
+    listed = part.data.students
+    if listed is None or "class" not in listed:
+        return available * np.nan
+    classes = listed.lookup("class", available.index).astype("str").to_numpy()
+    by_class = available.where(available > 0).groupby(classes)
+    return by_class.transform("median").where(by_class.transform("count") >= _SMALLEST_CLASS)
+
+
 def judge_reach(
     part: Part, touches: Touches, shares: pd.DataFrame, available: pd.Series, tracks: Tracks | None
 ) -> pd.DataFrame:
@@ -127,14 +149,16 @@ def judge_reach(
     table["tag_heard"] = heard
     silent = (heard <= 0.5) & ~(shares > 0.5).any(axis=1) & ~in_graph
     recorded = children.isin(np.concatenate([each.children for each in part.breaks]))
-    cut_off = available < LITTLE_AVAILABILITY * usual["availability"]
+    expected = usual["availability"].clip(upper=_class_availability(part, available))
+    cut_off = available < LITTLE_AVAILABILITY * expected
+    missed_last = ~children.isin(part.breaks[-1].children)
     gone = cut_off & ~listening & _stopped_early(touches).reindex(children, fill_value=False)
     circle = pd.Series(_circles(touches)[1], touches.children).reindex(children)
     signs = [
         (NEVER_SEEN, ~recorded & ~listening),
         ("no contact seen", table["contacts"] == 0),
         ("one contact seen", table["contacts"] == 1),
-        ("little contact time", table["contact_seconds"] < LITTLE_CONTACT * usual["seconds"]),
+        ("little contact time", _little_contact(table, usual["seconds"])),
     ]
     untracked = np.zeros(len(children), bool)
     if tracks is not None:
@@ -147,7 +171,7 @@ def judge_reach(
         *(("hard_to_reach", *sign) for sign in signs),
         ("left_out", "partners' tags not heard", ~in_graph),
         ("hard_to_reach", "kept to a small circle", cut_off & (circle < _SMALLEST_PLAYGROUP)),
-        ("left_out", STOPPED_EARLY, gone & (table["contact_seconds"] >= usual["seconds"])),
+        ("left_out", STOPPED_EARLY, gone & (missed_last | (table["contact_seconds"] >= usual["seconds"]))),
         ("hard_to_reach", STOPPED_EARLY, gone),
         ("hard_to_reach", "few paths lead to this child", cut_off),
     ]
