@@ -6,11 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyqtgraph as pg
 import pytest
 import typst
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMessageBox, QTableView
 
 import socialink
 from socialink.data.project.storage import open_project
@@ -27,14 +29,16 @@ from socialink_gui.actions import Edit
 from socialink_gui.blocks import Note, Table, flattened
 from socialink_gui.pages.schoolyard import PAGE
 from socialink_gui.pages.schoolyard.area_editor import AreaEditor
-from socialink_gui.pages.schoolyard.plan_editor import PlanEditor, load_plan
+from socialink_gui.pages.schoolyard.plan_editor import PlanEditor, load_plan, remove_plan
 from socialink_gui.pages.schoolyard.plan_picture import plan_picture
 from socialink_gui.pages.schoolyard.replay import Replay
-from socialink_gui.pages.schoolyard.yard_map import YardMap
+from socialink_gui.pages.schoolyard.yard_map import PlanItem, Trail, YardMap
 from socialink_gui.plots.chart import Chart
 from socialink_gui.plots.picture import picture
+from socialink_gui.plots.surface import Surface
 from socialink_gui.report.content import build_report
 from socialink_gui.shell.chart_view import ChartView
+from socialink_gui.theme import LIGHT
 from tests.driving import control, pause, settle, show
 from tests.schoolyard.yards import NOON, playing, yard
 
@@ -120,6 +124,16 @@ def change(window, group, **values):
     return show(window)
 
 
+def answer(window, text):
+    settle(window)
+    next(each for each in visible(window, QMessageBox).buttons() if each.text() == text).click()
+    return show(window)
+
+
+def built(title, data, *groups):
+    return PAGE.tabs[TABS[title]].build(socialink.Study(data, Settings().using(*groups)))
+
+
 def placement(window):
     return Placement.from_points(window.session.settings.get(MapParameters).plan_points, Ground())
 
@@ -135,7 +149,7 @@ def opened(window, sample):
 def editor(opened, tmp_path):
     go(opened, "Floor plan")
     opened.projects.open_paths([plan_file(tmp_path, "png")])
-    assert "not in place" in show(opened)[0].text
+    assert "not in place" in answer(opened, "Use the new plan")[0].text
     return visible(opened, PlanEditor)
 
 
@@ -230,6 +244,78 @@ def test_two_pairs_of_clicks_place_the_plan(opened, editor):
     )
     opened.session.history.undo()
     assert "not in place" in show(opened)[0].text
+
+
+def test_a_click_leaves_no_ghost_and_its_number_is_whole(opened, editor):
+    for across in (0.02, 0.98):
+        click(opened, editor.picture, across, -0.01)
+        pause(10)
+        items = editor.map.surface.scene().items()
+        assert sum(isinstance(item, PlanItem) for item in items) == 1
+        assert not any(isinstance(item, pg.TargetItem) for item in items)
+        surface = editor.picture.surface
+        (number,) = (item for item in surface.scene().items() if isinstance(item, pg.TextItem))
+        assert surface.canvas.view.sceneBoundingRect().contains(number.sceneBoundingRect())
+
+
+def test_a_placed_plan_asks_for_no_point_and_is_not_discarded_unasked(opened):
+    go(opened, "Floor plan")
+    editor = visible(opened, PlanEditor)
+    assert editor.hint.text().startswith("Nothing more is needed")
+    for discard in (editor.again.click, lambda: remove_plan(opened)):
+        discard()
+        assert "is in place" in answer(opened, "Cancel")[0].text
+    editor.again.click()
+    assert "not in place" in answer(opened, "Start again")[0].text
+    assert editor.hint.text().startswith("Point 1")
+
+
+def test_a_turned_plan_does_not_shrink_the_map(qapp):
+    plan = QImage(400, 400, QImage.Format.Format_RGB32)
+    turned = Placement.fitted(np.array([(0, 0), (1, 0)]), np.array([(-40, 20), (30, 90)]))
+    bench = "Bench", np.array([(60, 0), (70, 0), (70, 5)])
+    surface = Surface()
+    surface.draw(YardMap(title="", bounds=(0, 0, 60, 40), plan=plan, placement=turned, areas=[bench]), LIGHT)
+    frame = surface.canvas.view.targetRect()
+    assert frame.contains(QRectF(0, 0, 70, 40))
+    assert frame.width() < 75 or frame.height() < 45
+
+
+def test_the_plan_shows_through_a_printed_trail(qapp):
+    plan = QImage(40, 40, QImage.Format.Format_RGB32)
+    plan.fill("black")
+    line = np.column_stack([np.tile([0.0, 10], 1500), np.linspace(0, 10, 3000)])
+    chart = YardMap(title="", bounds=(0, 0, 10, 10), trails=[Trail("", [line], 0, "1")], plan=plan)
+    image = exported(replace(chart, placement=Placement.covering(chart.bounds, 1)), "pdf")
+    assert image.pixelColor(image.rect().center()).value() < 0.8 * QColor(LIGHT.colour(0)).value()
+
+
+def test_time_outside_the_named_areas_is_never_passed_over(sample):
+    sandpit = MapParameters(areas=[("Sandpit", [(46, 12), (56, 12), (56, 21), (46, 21)])])
+    lead = built("Map", sample, sandpit)[0].text
+    assert lead == "84% of the time was spent outside the named areas, and 16% in Sandpit."
+    table = next(each for each in flattened(built("Clusters", sample, sandpit)) if isinstance(each, Table))
+    assert list(table.frame["area"][:2]) == [f"Outside the named areas ({share}%)" for share in (55, 98)]
+    whole = MapParameters(areas=[("Yard", [(-9, -9), (99, -9), (99, 99), (-9, 99)])])
+    assert built("Map", sample, whole)[0].text == "The most used area was Yard (100% of the time)."
+    assert built("Areas", sample, sandpit)[0].text.endswith("outside the named areas.")
+
+
+def test_no_record_at_all_is_listed_and_explained():
+    lead, contrast, *_ = built("Hard to reach", yard(playing("ABC"), listed={"X": "1"}))
+    assert lead.text == (
+        "1 of 4 children was hard to reach: X. "
+        "Of these, 1 has no record at all, which may only mean absent or no tag."
+    )
+    assert "Few ties seen" in contrast.text
+
+
+@pytest.mark.parametrize("title", ["Hard to reach", "Paths"])
+def test_the_childrens_tables_fit_a_laptop(opened, title):
+    opened.resize(1366, 768)
+    go(opened, title)
+    pause(20)
+    assert not visible(opened, QTableView).horizontalScrollBar().maximum()
 
 
 def test_coordinates_can_be_typed(opened, editor):
@@ -348,6 +434,7 @@ def test_the_report_holds_the_papers_figures(qapp, sample):
     blocks = list(flattened([block for section in report.sections for block in section.blocks], "screen"))
     kinds = [type(block).__name__ for block in blocks if isinstance(block, Chart)]
     assert [kinds.count(kind) for kind in ("BlockHeatmap", "Boxes", "Dendrogram", "XY")] == [3, 3, 1, 2]
+    assert all(block.height > 20 * len(block.rows) for block in blocks if hasattr(block, "rows"))
     assert all(block.placement for block in blocks if isinstance(block, YardMap))
     assert any(isinstance(block, Table) and "davies_bouldin" in block.frame for block in blocks)
     assert any(isinstance(block, Note) and "covers Morning break only" in block.text for block in blocks)

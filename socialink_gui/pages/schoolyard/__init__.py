@@ -2,7 +2,17 @@
 
 from socialink.schoolyard.parameters import ClusterParameters, MapParameters, ProximityParameters
 from socialink_gui.pages import Page, Tab
-from socialink_gui.pages.schoolyard import figures, places, reach, results
+from socialink_gui.pages.schoolyard import (
+    areas_tab,
+    clusters_tab,
+    figures,
+    map_tab,
+    paths,
+    plan_tab,
+    reach,
+    replay,
+    results,
+)
 
 _PART = (ProximityParameters, ("per", "part"))
 _SHADING = ("bandwidth", "opacity")
@@ -11,14 +21,15 @@ _REPORT = ("schoolyard",)
 PAGE = Page(
     [
         Tab("Hard to reach", reach.blocks, [ProximityParameters], "proximity", _REPORT),
-        Tab("Map", places.map_blocks, [MapParameters, ProximityParameters], "proximity", _REPORT),
+        Tab("Map", map_tab.blocks, [MapParameters, ProximityParameters], "proximity", _REPORT),
         Tab(
             "Clusters",
-            places.cluster_blocks,
+            clusters_tab.blocks,
             [ClusterParameters, (MapParameters, _SHADING), _PART],
             "proximity",
             _REPORT,
         ),
+        Tab("Paths", paths.blocks, [ProximityParameters], "proximity", _REPORT),
         Tab(
             "Heatmaps",
             figures.heatmap_blocks,
@@ -33,9 +44,9 @@ PAGE = Page(
             "proximity",
             _REPORT,
         ),
-        Tab("Areas", places.area_blocks, [_PART], "proximity", _REPORT),
-        Tab("Replay", places.replay_blocks, [_PART]),
-        Tab("Floor plan", places.plan_blocks, [_PART]),
+        Tab("Areas", areas_tab.blocks, [_PART], "proximity", _REPORT),
+        Tab("Replay", replay.blocks, [_PART]),
+        Tab("Floor plan", plan_tab.blocks, [_PART]),
     ],
     results.choices,
 )

@@ -16,18 +16,24 @@ from socialink_gui.plots.heatmap import Heatmap
 from socialink_gui.plots.items import faded, segments
 
 _MOST_NAMED = 60
+# A page cannot be zoomed, so it names every child or none.
+MOST_PRINTED = 32
 QUANTILES = {"low": 0.05, "lower_quartile": 0.25, "median": 0.5, "upper_quartile": 0.75, "high": 0.95}
+
+
+def _fit(names: Sequence[str], canvas: Canvas) -> bool:
+    return len(names) <= (_MOST_NAMED if canvas.on_screen else MOST_PRINTED)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class BlockHeatmap(Heatmap):
-    """With too many children to name, the axes name each one's group or cluster instead."""
+    """With too many children to name, the axes name each one's class or cluster instead."""
 
     blocks: Sequence[str]
 
     def draw(self, canvas: Canvas) -> None:
         super().draw(canvas)
-        if len(self.blocks) > _MOST_NAMED:
+        if not _fit(self.blocks, canvas):
             canvas.name_axis("left", self.blocks)
             canvas.name_axis("bottom", self.blocks, turned=True)
 
@@ -94,7 +100,7 @@ class Dendrogram(Chart):
                 canvas.add_legend(tr("Cluster {number}", number=number), colour, "line")
         names = [self.names[leaf] for leaf in order]
         # A few names among hundreds of leaves say nothing, and take the tree's room.
-        canvas.name_axis("bottom", names if len(names) <= _MOST_NAMED else [""] * len(names), turned=True)
+        canvas.name_axis("bottom", names if _fit(names, canvas) else [""] * len(names), turned=True)
 
         def under(x: float) -> str:
             return names[round(x)] if 0 <= round(x) < len(names) else ""

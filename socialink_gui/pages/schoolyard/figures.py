@@ -14,7 +14,8 @@ from socialink.study import Study
 from socialink_gui.actions import Edit, select_student
 from socialink_gui.blocks import Block, Button, Note, Row, Table
 from socialink_gui.i18n import tr
-from socialink_gui.pages.schoolyard.charts import QUANTILES, BlockHeatmap, Boxes, Dendrogram
+from socialink_gui.pages.schoolyard.charts import MOST_PRINTED, QUANTILES, BlockHeatmap, Boxes, Dendrogram
+from socialink_gui.pages.schoolyard.paths import meaning
 from socialink_gui.pages.schoolyard.results import about_part, clusters_of, proximity_of, shown_children
 from socialink_gui.plots.xy import XY, Marker, Series
 
@@ -28,8 +29,10 @@ def _heatmap(measure: str, alike: Likeness, blocks: pd.Series) -> BlockHeatmap:
     names = list(blocks.index)
     values = alike.merged(alike.children.get_indexer(blocks.index))
     dividers = (np.flatnonzero(np.diff(pd.factorize(blocks)[0])) + 1).tolist()
-    kinds = {"group": tr("groups"), "cluster": tr("clusters")}
-    caption = tr("Above the diagonal: paths into the two children. Below: paths out.")
+    kinds = {"group": tr("classes"), "cluster": tr("clusters")}
+    caption = (
+        meaning(measure) + " " + tr("Above the diagonal: paths into the two children. Below: paths out.")
+    )
     if len(dividers) < _MOST_GROUPS:
         caption += " " + tr("Lines divide {kinds}.", kinds=kinds[str(blocks.name)])
     else:
@@ -60,11 +63,11 @@ def _quantiles(alike: Likeness, proximity: Proximity, progress: Progress) -> pd.
 
 
 def _boxes(measure: str, quantiles: pd.DataFrame) -> Boxes:
-    series = quantiles["pairs"].map({"within": tr("Within the group"), "across": tr("With other groups")})
+    series = quantiles["pairs"].map({"within": tr("Within the class"), "across": tr("With other classes")})
     return Boxes(
-        title=tr("{measure}: within and across groups", measure=tr(MEASURES[measure])),
+        title=tr("{measure}: within and across classes", measure=tr(MEASURES[measure])),
         caption=tr("Boxes hold the middle half of the pairs, and whiskers nine in ten."),
-        x_label=tr("Group"),
+        x_label=tr("Class"),
         y_label=tr("Correlation"),
         boxes=quantiles.drop(columns="pairs").assign(series=series),
     )
@@ -84,7 +87,8 @@ def heatmap_blocks(study: Study) -> list[Block]:
     text = tr("Children with a high correlation reach, and are reached by, the others in the same way.")
     rows: list[Block] = []
     for measure, alike in clusters.likeness.items():
-        charts: list[Block] = [_heatmap(measure, alike, blocks)]
+        heatmap = _heatmap(measure, alike, blocks)
+        charts: list[Block] = [heatmap]
         if grouped:
             quantiles = study.run(_quantiles, alike, proximity_of(study), keep=3)
             quantiles = quantiles[quantiles["group"].isin(blocks)]
@@ -93,14 +97,16 @@ def heatmap_blocks(study: Study) -> list[Block]:
                 medians = quantiles.groupby("pairs")["median"].median()
                 if measure == clusters.measure and len(medians) == 2:
                     text = tr(
-                        "By {measure}, children's paths typically correlate {within:.2f} within a group "
-                        "and {across:.2f} across groups.",
+                        "By {measure}, children's paths typically correlate {within:.2f} within a class "
+                        "and {across:.2f} across classes.",
                         measure=tr(MEASURES[measure]),
                         **medians,
                     )
-        rows.append(
-            Row(charts, (3, 2)[: len(charts)], only=None if measure == clusters.measure else "report")
-        )
+        if measure == clusters.measure:
+            rows.append(Row(charts, (3, 2)[: len(charts)], only="screen"))
+        # Tall enough for a name on every row.
+        height = max(heatmap.height, 140 + 17 * min(len(heatmap.rows), MOST_PRINTED))
+        rows.append(Row([replace(heatmap, height=height), *charts[1:]], only="report"))
     buttons = [
         Button(
             tr(MEASURES[name]), Edit(ClusterParameters, {"measure": name}), primary=name == clusters.measure
@@ -120,7 +126,8 @@ def separation(clusters: Clusters) -> str:
         tr("well apart") if score > 0.5 else tr("only loosely apart") if score > 0.25 else tr("hardly apart")
     )
     return tr(
-        "By {measure}, the children form {count:,} clusters that are {verdict} (silhouette {score:.2f}).",
+        "By {measure}, the children form {count:,} [cluster that is|clusters that are] {verdict} "
+        "(silhouette {score:.2f}).",
         measure=tr(MEASURES[clusters.measure]),
         count=count,
         verdict=verdict,

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,6 +25,7 @@ from socialink_gui.pages.schoolyard.map_panel import MapPanel
 from socialink_gui.pages.schoolyard.plan_picture import check_plan_size, plan_picture
 from socialink_gui.pages.schoolyard.yard_map import PlanItem, YardMap
 from socialink_gui.plots.canvas import Canvas
+from socialink_gui.project.dialogs import ask
 from socialink_gui.shell.chart_view import ChartView
 from socialink_gui.shell.widgets import button, label
 
@@ -31,6 +34,24 @@ if TYPE_CHECKING:
 
 
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
+
+
+def _known_points(window: MainWindow) -> tuple:
+    return window.session.settings.get(MapParameters).plan_points
+
+
+def _unless_kept(window: MainWindow, answer: str, discard: Callable[[], None]) -> None:
+    """Ask before a placement is lost."""
+    if _known_points(window):
+        question = tr("The floor plan is in place. Discard its placement? Named areas are kept.")
+        ask(window, question, {answer: discard}, safe=True)
+    else:
+        discard()
+
+
+def _corners(aspect: float) -> np.ndarray:
+    """The plan points that stand for a placement made by dragging."""
+    return np.array([(0, 0), (1, 0), (0, aspect)])
 
 
 def _replace_plan(window: MainWindow, name: str | None, content: bytes | None) -> None:
@@ -56,7 +77,12 @@ def load_plan(window: MainWindow, path: Path) -> None:
         return content
 
     suffix = path.suffix.lower() if path.suffix.lower() in PLAN_SUFFIXES else ".png"
-    window.jobs.start("floor plan", read, partial(_replace_plan, window, f"floor-plan{suffix}"))
+
+    def use(content: bytes) -> None:
+        attach = partial(_replace_plan, window, f"floor-plan{suffix}", content)
+        _unless_kept(window, tr("Use the new plan"), attach)
+
+    window.jobs.start("floor plan", read, use)
 
 
 def choose_plan(window: MainWindow) -> None:
@@ -69,7 +95,7 @@ def choose_plan(window: MainWindow) -> None:
 
 
 def remove_plan(window: MainWindow) -> None:
-    _replace_plan(window, None, None)
+    _unless_kept(window, tr("Remove the plan"), partial(_replace_plan, window, None, None))
 
 
 class PlanEditor(MapPanel):
@@ -91,20 +117,28 @@ class PlanEditor(MapPanel):
         self.use = button(tr("Use these coordinates"), self._use_typed)
         self.controls.addWidget(self.typed, 1)
         self.controls.addWidget(self.use)
-        self.controls.addWidget(button(tr("Start again"), self._start_again))
+        self.again = button(tr("Start again"), lambda: _unless_kept(window, tr("Start again"), self._unplace))
+        self.controls.addWidget(self.again)
 
     def present(self, yard: YardMap, ground: Ground) -> None:
         assert yard.plan is not None and yard.placement is not None
         self._yard, self._ground = yard, ground
-        saved = self.main_window.session.settings.get(MapParameters).plan_points, yard.plan.cacheKey()
-        if saved != self._saved:
-            self._pairs, self._waiting, self._saved = [], None, saved
-        aspect = yard.plan.height() / yard.plan.width()
+        points, aspect = _known_points(self.main_window), yard.plan.height() / yard.plan.width()
+        if (saved := (points, yard.plan.cacheKey())) != self._saved:
+            rows = np.reshape(points, (-1, 4)).astype(float)
+            clicked = len(rows) and not np.array_equal(rows[:, :2], _corners(aspect))
+            self._pairs = np.hstack([rows[:, :2], ground.to_metres(rows[:, 2:])]).tolist() if clicked else []
+            self._waiting, self._saved = None, saved
+        # Well inside the plan, so that they are on its drawing.
+        spots = yard.placement.to_ground(np.array([(0.3, 0.3), (0.7, 0.7), (0.5, 0.5)]) * (1, aspect))
+        marked = np.vstack([np.reshape(yard.bounds, (2, 2)), spots, *(pair[2:] for pair in self._pairs)])
+        margin = 0.05 * np.ptp(marked, axis=0).max()
+        framed = replace(yard, bounds=(*(marked.min(axis=0) - margin), *(marked.max(axis=0) + margin)))
         upright = Placement(np.diag([1.0, -1.0]), np.zeros(2))
         alone = YardMap(
             title=tr("The plan"), bounds=(0, -aspect, 1, 0), plan=yard.plan, placement=upright, dim_plan=False
         )
-        on_plan, on_ground = self.drawn(self.picture, alone), self.drawn(self.map, yard)
+        on_plan, on_ground = self.drawn(self.picture, alone), self.drawn(self.map, framed)
         on_plan.hide_axes()
         on_plan.click, on_ground.click = self._click_plan, self._click_ground
         for number, (across, down, *point) in enumerate([*self._pairs, *filter(None, [self._waiting])], 1):
@@ -112,30 +146,34 @@ class PlanEditor(MapPanel):
             if point:
                 _mark(on_ground, number, *point)
         if self._waiting is None:
-            self._add_handles(on_ground, yard.placement, aspect)
-        number = len(self._pairs) + 1
-        self.hint.setText(
-            tr(
-                "Point {number}: now click the same spot among the tracks, or type its coordinates.",
-                number=number,
-            )
-            if self._waiting
-            else tr(
-                "Point {number}: click a spot that you know on the plan at the left. Two points place it. "
-                "Or drag the handles at the right: the square moves the plan, the circles scale and turn it.",
-                number=number,
-            )
-        )
+            self._add_handles(on_ground, yard.placement, spots, aspect)
+        self.hint.setText(self._next_step(placed=bool(points)))
+        self.again.setEnabled(bool(points or self._pairs or self._waiting))
         self.typed.setPlaceholderText(tr("Latitude, longitude") if ground.origin else tr("x, y in metres"))
         for widget in (self.typed, self.use):
             widget.setEnabled(self._waiting is not None)
 
-    def _add_handles(self, canvas: Canvas, placement: Placement, aspect: float) -> None:
+    def _next_step(self, placed: bool) -> str:
+        number = len(self._pairs) + 1
+        if self._waiting:
+            return tr(
+                "Point {number}: now click the same spot among the tracks, or type its coordinates.",
+                number=number,
+            )
+        if number == 2:
+            return tr("Point 2 of 2: click another spot on the plan at the left, far from the first.")
+        handles = tr("the square moves it, the circles scale and turn it.")
+        if placed:
+            return tr("Nothing more is needed. To adjust it, drag the handles: {handles}", handles=handles)
+        return tr(
+            "Point 1 of 2: click a spot that you know on the plan at the left. "
+            "Or drag the handles: {handles}",
+            handles=handles,
+        )
+
+    def _add_handles(self, canvas: Canvas, placement: Placement, spots: np.ndarray, aspect: float) -> None:
         plan = next(item for item in canvas.view.allChildren() if isinstance(item, PlanItem))
-        # Well inside the plan, so that they stay in view.
-        anchors = np.array([(0.25, 0.25), (0.75, 0.75), (0.5, 0.5)]) * (1, aspect)
-        spots = placement.to_ground(anchors)
-        corners = np.array([(0, 0), (1, 0), (0, aspect)])
+        corners = _corners(aspect)
 
         def dragged(index: int, handle: Any) -> Placement:
             """Turn and scale about the other circle, or shift; a mirrored plan stays mirrored."""
@@ -199,7 +237,7 @@ class PlanEditor(MapPanel):
             *self._ground.to_metres(np.array(numbers[::-1] if self._ground.origin else numbers))
         )
 
-    def _start_again(self) -> None:
+    def _unplace(self) -> None:
         self._pairs, self._waiting = [], None
         self.main_window.session.apply(Edit(MapParameters, {"plan_points": ()}))
         self._redraw()
@@ -207,4 +245,7 @@ class PlanEditor(MapPanel):
 
 def _mark(canvas: Canvas, number: int, x: float, y: float) -> None:
     canvas.dots(np.array([x]), np.array([y]), canvas.theme.colour(0), 10)
-    canvas.text(str(number), x, y, (-0.2, 1), fill=canvas.theme.card)
+    # On the side of the map's middle, so that the edge never cuts it.
+    middle = canvas.view.targetRect().center()
+    anchor = 1.2 if x > middle.x() else -0.2, 0 if y > middle.y() else 1
+    canvas.text(str(number), x, y, anchor, fill=canvas.theme.card)

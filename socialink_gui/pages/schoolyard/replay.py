@@ -12,15 +12,20 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QComboBox, QSlider
 
+from socialink.data.scope import Scope
 from socialink.progress import Progress
 from socialink.schoolyard.areas import tracks_of
 from socialink.schoolyard.contacts import Touches
 from socialink.schoolyard.parts import clock_text
 from socialink.schoolyard.proximity import Proximity
 from socialink.schoolyard.tracks import TIME_TOLERANCE, Tracks
+from socialink.study import Study
 from socialink_gui.actions import select_student
+from socialink_gui.blocks import Block
 from socialink_gui.i18n import tr
+from socialink_gui.pages.schoolyard.base_map import empty_map
 from socialink_gui.pages.schoolyard.map_panel import MapPanel
+from socialink_gui.pages.schoolyard.results import proximity_of, shown_children
 from socialink_gui.pages.schoolyard.yard_map import YardMap
 from socialink_gui.plots.canvas import Canvas
 from socialink_gui.plots.chart import Chart
@@ -94,7 +99,7 @@ class Players:
         self._recording, self._student = recording, student
         theme, groups = canvas.theme, recording.groups
         for number, name in enumerate(groups if len(groups) <= _MOST_IN_LEGEND else []):
-            canvas.add_legend(tr("Group {name}", name=name), theme.colour(number), "dot")
+            canvas.add_legend(tr("Class {name}", name=name), theme.colour(number), "dot")
         canvas.add_legend(tr("In contact"), theme.text, "line")
         self._lines = canvas.add(pg.PlotCurveItem(pen=pg.mkPen(theme.text, width=2), antialias=True))
         self.dots = canvas.add(pg.ScatterPlotItem(pen=theme.card))
@@ -197,3 +202,12 @@ class Replay(MapPanel):
     def hideEvent(self, event: QHideEvent) -> None:
         self._set_playing(False)
         super().hideEvent(event)
+
+
+def blocks(study: Study) -> list[Block]:
+    yard, _ = empty_map(study, tr("Replay"))
+    yard = replace(
+        yard, caption=tr("Each dot is a child and each line a contact. Click a dot to follow that child.")
+    )
+    recording = study.run(Recording.of, proximity_of(study), tuple(shown_children(study).index))
+    return [Replay.block((yard, recording, study.get(Scope).student))]

@@ -44,7 +44,7 @@ def about_part(study: Study, text: str) -> str:
 def other_parts(study: Study) -> list[Block]:
     """A report has no side panel to show that the study holds more."""
     name, count = proximity_of(study).part.name, len(part_names(study))
-    text = tr("This covers {name} only, one of {count:,} playgroups, days or breaks.", name=name, count=count)
+    text = tr("This covers {name} only, one of {count:,} parts of the study.", name=name, count=count)
     return [Note(text, "caution", only="report")] if count > 1 else []
 
 
@@ -58,7 +58,7 @@ def subjects(study: Study) -> dict[str, tuple[str, pd.Index]]:
     for number, members in children.groupby(labels).groups.items():
         found[f"cluster:{number}"] = tr("Cluster {number}", number=number), members
     for name, members in children.groupby("group").groups.items() if "group" in children else ():
-        found[f"group:{name}"] = tr("Group {name}", name=name), members
+        found[f"group:{name}"] = tr("Class {name}", name=name), members
     return found
 
 

@@ -81,16 +81,17 @@ class YardMap(Chart):
         canvas.view.setRange(xRange=(left, right), yRange=(bottom, top), padding=0.02)
 
     def _frame(self) -> np.ndarray:
-        """The tracks, with the whole plan unless that would make them small."""
+        """The tracks and the areas near them. A plan may be far larger, or turned with blank corners."""
         tracks = np.reshape(self.bounds, (2, 2))
-        if self.plan is None or self.placement is None:
-            return tracks.ravel()
-        corners = np.array([(0, 0), (1, 0), (0, 1), (1, 1)]) * (1, self.plan.height() / self.plan.width())
-        slack = 0.3 * np.ptp(tracks, axis=0).max()
-        shown = np.vstack(
-            [tracks, self.placement.to_ground(corners).clip(tracks[0] - slack, tracks[1] + slack)]
-        )
-        return np.concatenate([shown.min(axis=0), shown.max(axis=0)])
+        slack = 0.5 * np.ptp(tracks, axis=0).max()
+        shown = [tracks]
+        for _, corners in self.areas:
+            # The margin is for the name above the outline.
+            outline = np.vstack([corners, corners + np.array([0, slack / 10])])
+            if ((outline >= tracks[0] - slack) & (outline <= tracks[1] + slack)).all(axis=1).any():
+                shown.append(outline.clip(tracks[0] - slack, tracks[1] + slack))
+        points = np.vstack(shown)
+        return np.concatenate([points.min(axis=0), points.max(axis=0)])
 
     def _shade(self, canvas: Canvas, density: Density) -> None:
         peak = float(density.values.max()) or 1.0
@@ -123,7 +124,10 @@ class YardMap(Chart):
             # A line that goes nowhere makes a faulty path in a PDF.
             if any(np.ptp(track, axis=0).any() for track in trail.tracks):
                 colour = canvas.theme.colour(trail.colour)
-                pen = pg.mkPen(colour, width=2) if trail.tag else pg.mkPen(faded(colour, self.trail_opacity))
+                pen = pg.mkPen(faded(colour, self.trail_opacity))
+                if trail.tag:
+                    # Thick, solid tracks would hide a plan where children spend most time.
+                    pen = pg.mkPen(faded(colour, 0.5)) if self.placement else pg.mkPen(colour, width=2)
                 curve = canvas.add(pg.PlotCurveItem(*line.T, pen=pen, connect="finite", antialias=True))
                 if trail.tag:
                     curve.setZValue(1)
