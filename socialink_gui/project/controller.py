@@ -160,7 +160,7 @@ class ProjectController:
 
         def imported() -> None:
             self.document.student_list = request.student_list or self.document.student_list
-            self.show_sources()
+            self.show_sources(only_if_noteworthy=True)
 
         def built(project: Project) -> None:
             self.document.open(project, saved=False)
@@ -189,13 +189,17 @@ class ProjectController:
 
         self.document.edit(lambda project, _: project.erasing(student), erased)
 
-    def show_sources(self) -> None:
-        from socialink_gui.project.sources_dialog import SourcesDialog, describe
+    def show_sources(self, only_if_noteworthy: bool = False) -> None:
+        from socialink_gui.project.sources_dialog import Facts, SourcesDialog, describe
+
+        def show(facts: Facts) -> None:
+            if facts.noteworthy or not only_if_noteworthy:
+                SourcesDialog(self.window, facts).open()
+            else:
+                self.window.say(tr("Imported, with no row skipped: {summary}.", summary=facts.headline))
 
         if project := self.document.project:
-            self.window.jobs.start(
-                "summary", partial(describe, project), lambda facts: SourcesDialog(self.window, facts).open()
-            )
+            self.window.jobs.start("summary", partial(describe, project), show)
 
     def look_up(self) -> None:
         from socialink_gui.project.look_up_dialog import LookUpDialog

@@ -1,7 +1,7 @@
 """Renaming and merging places."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
@@ -15,6 +15,11 @@ _ROOT = QModelIndex()
 _DIRECTION = re.compile(
     r"(?i)\s*[\[(（【](in|out|uit|entry|exit|进门?|出门?)[\])）】]$|[\s_-]+(in|out|uit|entry|exit)$"
 )
+
+
+def has_directions(names: Iterable[str]) -> bool:
+    """Whether any place is named as a way in or out."""
+    return any(map(_DIRECTION.search, names))
 
 
 class _Names(QAbstractTableModel):
@@ -64,7 +69,7 @@ class PlaceNames(QWidget):
         self.table.verticalHeader().setDefaultSectionSize(24)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.directions = button(tr("Merge ways in and out"), self._merge_directions)
-        self.directions.setEnabled(any(map(_DIRECTION.search, names)))
+        self.directions.setEnabled(has_directions(names))
         row = QHBoxLayout()
         row.addWidget(button(tr("Merge the selected places"), self._merge_selected))
         row.addWidget(self.directions)

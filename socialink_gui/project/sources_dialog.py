@@ -16,7 +16,7 @@ from socialink.data.reading import summary
 from socialink.progress import Progress
 from socialink_gui.i18n import tr
 from socialink_gui.project.dialogs import Dialog, fill, grid
-from socialink_gui.project.place_names import PlaceNames
+from socialink_gui.project.place_names import PlaceNames, has_directions
 from socialink_gui.shell.exports import export_table
 from socialink_gui.shell.widgets import button, label
 
@@ -36,6 +36,12 @@ class Facts:
     skipped: pd.DataFrame
     days: pd.DataFrame
     places: dict[str, str]
+
+    @property
+    def noteworthy(self) -> bool:
+        """Whether there is something to check or to decide."""
+        doors = has_directions(self.places.values())
+        return bool(self.remarks or len(self.skipped) or self.days["low"].any() or doors)
 
 
 def describe(project: Project, progress: Progress) -> Facts:

@@ -53,7 +53,8 @@ def offer(window, *paths):
 def import_all(window, *paths):
     offer(window, *paths)
     press(window, "Import")
-    press(window, "Done")
+    if dialogs(window):
+        press(window, "Done")
 
 
 def save(window, path, monkeypatch, passphrase=""):
@@ -265,3 +266,15 @@ def test_a_picture_dropped_on_positions_becomes_the_floor_plan(window, school, t
     window.grab().save(str(tmp_path / "yard.png"))
     window.projects.open_paths([tmp_path / "yard.png"])
     assert (dialogs(window), list(window.session.data.attachments)) == ([], ["floor-plan.png"])
+
+
+def test_the_summary_opens_by_itself_only_with_something_to_say(window, school):
+    offer(window, school / "contacts.csv")
+    press(window, "Import")
+    assert (dialogs(window), window.status.currentMessage()) == (
+        [],
+        "Imported, with no row skipped: 3 students, on 2025-03-03.",
+    )
+    offer(window, school / "cards_20190001.csv")
+    press(window, "Import")
+    assert dialogs(window)[-1].windowTitle() == "What was imported"
