@@ -5,6 +5,7 @@ all 8,911 pairs of its surveyed pupils. γ is 60 minutes for Gowalla and 5 elsew
 share of the best rival's distance from 1 that `evidence` makes up. Recall counts every true pair, met or not.
 **The real sets are not held out:** the model's constants were chosen with both in view. The simulated
 campuses have seeds that played no part in that, but the simulators did; see [the method](evidence.md).
+A shuffle of few weeks often leaves two friends one week in common, so some real ties survive it.
 Times are for `socialink ties` from CSV to CSV at the paper's scale, with a class list.
 """
 

@@ -31,8 +31,8 @@ def _strength(
     """The pair's share of both students' time: higher if their other companions are alike, lower if it
     came in many small pieces."""
     total = np.bincount(np.r_[a, b], np.r_[time, time], students)
-    total += _UNSEEN * np.median(total[total > 0])
-    share = time / np.sqrt(total[a] * total[b])
+    padded = total + _UNSEEN * float(np.median(total[total > 0]))
+    share = time / np.sqrt(padded[a] * padded[b])
     companions = csr_array((np.r_[share, share] ** 2, (np.r_[a, b], np.r_[b, a])), (students, students))
     alike = row_products(unit_rows(companions), a, b)
     return np.sqrt(share * ((alike + 0.03) / 1.03 * 3 / (occasions + 2)) ** 0.4)
