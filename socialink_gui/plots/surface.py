@@ -62,6 +62,7 @@ class Surface(pg.GraphicsLayoutWidget):
 
     def wipe(self) -> None:
         if self.canvas:
+            self.canvas.plot.clear()
             self.canvas.view.clear()
             self.canvas.hover = self.canvas.click = None
         self.canvas = None

@@ -26,7 +26,7 @@ _SCHOOLYARD_READING = (
     _READING[0],
     "A child is hard to reach who had at most one contact, far less contact time than the usual child, or "
     "few chains of contacts leading to them.",
-    "One break is a snapshot, and a tag can fail. Look at several breaks before drawing a conclusion.",
+    "One recording is a snapshot, and a tag can fail. Look at several before drawing a conclusion.",
     _READING[-1],
 )
 _LIMITS = (

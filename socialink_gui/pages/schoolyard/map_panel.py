@@ -39,9 +39,6 @@ class MapPanel(QWidget):
 
     @staticmethod
     def drawn(view: ChartView, chart: Chart) -> Canvas:
-        if view.surface.canvas is not None:
-            # Wiping only orphans items outside the bounds: those that we still hold would stay on show.
-            view.surface.canvas.plot.clear()
         view.show_block(chart)
         assert view.surface.canvas is not None
         return view.surface.canvas
