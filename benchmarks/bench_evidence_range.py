@@ -2,8 +2,8 @@
 
 Every row is simulated twice, with friendships and with none, and judged under the defaults with and without
 its class list. A campus has 500 students and 60 days unless the row says otherwise. These seeds played no
-part in choosing the model's constants, but the simulators' defaults, and milder or harsher settings of most of
-these kinds, did. "False" counts the clear ties on the campus with no friendships.
+part in choosing the model's constants, but the simulators' defaults, and milder or harsher settings of most
+of these kinds, did. "False" counts the clear ties on the campus with no friendships.
 """
 
 from collections.abc import Callable
