@@ -42,6 +42,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _run_command(name: str, words: Sequence[str]) -> int:
+    from socialink_gui.cli.outputs import refuse_overwriting_inputs
     from socialink_gui.cli.terminal import terminal_progress
 
     module_name, summary = COMMANDS[name]
@@ -49,6 +50,7 @@ def _run_command(name: str, words: Sequence[str]) -> int:
     parser = _Parser(prog=f"socialink {name}", description=summary.capitalize() + ".", allow_abbrev=False)
     command.add_arguments(parser)
     arguments = parser.parse_intermixed_args(words)
+    refuse_overwriting_inputs(parser, arguments)
     with terminal_progress() as progress:
         return command.run(arguments, progress) or 0
 

@@ -1,16 +1,33 @@
-"""Progress on a terminal."""
+"""Progress and notes on standard error."""
 
+import io
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr
 
+from socialink.errors import InputError
 from socialink.progress import Progress, StageCache
+
+
+@contextmanager
+def _notes_held() -> Iterator[None]:
+    """Print notes at the end, and none after bad input, so that a script gets the one line that matters."""
+    notes = io.StringIO()
+    try:
+        with redirect_stderr(notes):
+            yield
+    except InputError:
+        notes.truncate(0)
+        raise
+    finally:
+        print(notes.getvalue(), end="", file=sys.stderr)
 
 
 @contextmanager
 def terminal_progress() -> Iterator[Progress]:
     if sys.stderr is None or not sys.stderr.isatty():
-        yield Progress(cache=StageCache())
+        with _notes_held():
+            yield Progress(cache=StageCache())
         return
     from tqdm import tqdm
 

@@ -144,3 +144,25 @@ def test_a_log_past_a_limit_is_refused_under_a_cap(tmp_path, students, places, m
     done = subprocess.run([*capped, *words], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 2
     assert cause in done.stderr.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "ties checkins.csv --out ./checkins.csv",
+        "students checkins.csv --students students.csv --out students.csv",
+        "students . --out students.csv",
+        "rules checkins.csv --out rules.csv --members checkins.csv",
+    ],
+)
+def test_no_command_writes_over_its_input(campus, monkeypatch, capsys, words):
+    monkeypatch.chdir(campus)
+    before = {path: path.read_bytes() for path in campus.iterdir()}
+    assert main(words.split()) == 2
+    assert "would be lost" in capsys.readouterr().err
+    assert before == {path: path.read_bytes() for path in campus.iterdir()}
+
+
+def test_an_error_after_reading_is_still_one_line(campus, tmp_path, capsys):
+    assert main(["ties", str(campus / "checkins.csv"), "--out", str(tmp_path / "none" / "ties.csv")]) == 2
+    assert len(capsys.readouterr().err.splitlines()) == 1
