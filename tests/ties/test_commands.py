@@ -1,4 +1,5 @@
 import shlex
+import shutil
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ import pytest
 from socialink.data import export
 from socialink.data.campus.files import write_campus
 from socialink.data.campus.simulator import simulate_campus
+from socialink.data.reading.files import read
 from socialink_gui.cli import main
 
 START = ["student_a", "student_b", "strength", "meetings"]
@@ -166,3 +168,14 @@ def test_no_command_writes_over_its_input(campus, monkeypatch, capsys, words):
 def test_an_error_after_reading_is_still_one_line(campus, tmp_path, capsys):
     assert main(["ties", str(campus / "checkins.csv"), "--out", str(tmp_path / "none" / "ties.csv")]) == 2
     assert len(capsys.readouterr().err.splitlines()) == 1
+
+
+def test_results_saved_beside_the_data_are_not_read_as_data(campus, tmp_path):
+    folder = shutil.copytree(campus, tmp_path / "work", ignore=shutil.ignore_patterns("survey.csv"))
+    for command in ("ties", "students", "groups", "indicators"):
+        assert main([command, str(folder), "--out", str(folder / f"our-{command}.csv")]) == 0
+    assert main(["change", str(folder), "--out", str(folder / "change")]) == 0
+    data = read(folder)
+    assert data.survey is None
+    pd.testing.assert_frame_equal(data.students.frame, read(campus).students.frame)
+    assert len(read(campus / "checkins.csv", survey=folder / "our-ties.csv").survey)

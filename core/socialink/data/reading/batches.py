@@ -15,6 +15,7 @@ from socialink.data.reading.lists import read_list
 from socialink.data.reading.logs import read_log
 from socialink.data.reading.options import CONSTANT, FILE_NAME, FOLDER_NAME, ImportOptions, NeedsChoice
 from socialink.data.reading.proposal import check_layout, propose
+from socialink.data.reading.results import is_result
 from socialink.data.reading.rows import Rows
 from socialink.data.reading.sheet import Sheet, header_score
 from socialink.data.reading.source import Source, in_brief
@@ -110,6 +111,9 @@ def find_batches(
             left_out.append(str(error))
             continue
         for sheet in sheets:
+            if not options.kind and is_result(sheet.header):
+                left_out.append(f"{sheet.name} is a result that Socialink wrote, not data to read.")
+                continue
             # With a header, only a file's name can make its layout differ from that of its fellows.
             own = propose(
                 replace(sheet, sample=[]) if sheet.header_row else sheet, ImportOptions(kind=options.kind)
