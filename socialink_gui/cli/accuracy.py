@@ -3,12 +3,12 @@
 import argparse
 import shlex
 
-from socialink.data.export import made_folder, write_table
 from socialink.progress import Progress
 from socialink.ties.accuracy.parameters import AccuracyParameters
 from socialink.ties.parameters import TieParameters
 from socialink_gui.cli.inputs import add_inputs, load_study, tell
 from socialink_gui.cli.options import add_parameters, add_tie_options
+from socialink_gui.cli.outputs import write_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,9 +42,7 @@ def run(arguments: argparse.Namespace, progress: Progress) -> None:
     if accuracy.fit:
         tables["search"] = accuracy.fit.search
     if arguments.out:
-        folder = made_folder(arguments.out)
-        for name, table in tables.items():
-            write_table(table, folder / f"{name}.csv", progress)
+        write_folder(tables, arguments, progress)
     judged, surveyed = len(accuracy.comparison.answers.students), accuracy.comparison.surveyed
     notes = [f"Judged on a random {judged:,} of the {surveyed:,} surveyed students."] * (judged < surveyed)
     if accuracy.comparison.answers.listed is not None:

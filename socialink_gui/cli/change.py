@@ -2,11 +2,11 @@
 
 import argparse
 
-from socialink.data.export import made_folder, write_table
 from socialink.progress import Progress
 from socialink.students.parameters import ChangeParameters
 from socialink_gui.cli.inputs import add_inputs, load_study
 from socialink_gui.cli.options import add_parameters, add_tie_options
+from socialink_gui.cli.outputs import write_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,6 +25,4 @@ def run(arguments: argparse.Namespace, progress: Progress) -> None:
     study = load_study(arguments, progress)
     people = study.company().students
     change = study.change().about(people[study.shown(people)])
-    folder = made_folder(arguments.out)
-    for name, table in change.tables().items():
-        write_table(table, folder / f"{name}.csv", progress)
+    write_folder(change.tables(), arguments, progress)

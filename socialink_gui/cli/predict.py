@@ -9,7 +9,6 @@ from socialink.behaviour.grades import predict_grades
 from socialink.behaviour.parameters import IndicatorParameters, PlaceParameters, PredictionParameters
 from socialink.behaviour.prediction import Prediction, predict_column
 from socialink.behaviour.predictors import column_named, usual_id
-from socialink.data.export import made_folder, write_table
 from socialink.data.project.format import is_project
 from socialink.data.reading.files import read_plain_table
 from socialink.errors import InputError
@@ -17,6 +16,7 @@ from socialink.parameters import Settings
 from socialink.progress import Progress
 from socialink_gui.cli import options
 from socialink_gui.cli.inputs import add_inputs, import_options, load_study, load_table, tell
+from socialink_gui.cli.outputs import write_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -63,12 +63,10 @@ def run(arguments: argparse.Namespace, progress: Progress) -> None:
         len(arguments.files) > 1 or "input.students" in arguments or first.is_dir() or is_project(first)
     )
     prediction, rows = (_from_study if is_study else _from_table)(arguments, progress)
-    made_folder(out)
     tables = {"predictions": rows, "scores": prediction.scores, "importance": prediction.importance}
     if is_study:
         tables["comparisons"] = prediction.comparisons
-    for name, table in tables.items():
-        write_table(table, out / f"{name}.csv", progress)
+    write_folder(tables, arguments, progress)
     if left_out := [f"{name} ({reason})" for name, reason in prediction.left_out.items()]:
         more = f" and {len(left_out) - 12} more" if len(left_out) > 12 else ""
         tell([f"Not used: {', '.join(left_out[:12])}{more}. Add a column with --include."])

@@ -4,11 +4,9 @@ import argparse
 import re
 import sys
 from dataclasses import replace
-from pathlib import Path
 
 import pandas as pd
 
-from socialink.data.export import made_folder, write_table
 from socialink.data.scope import Scope
 from socialink.errors import InputError
 from socialink.progress import Progress
@@ -21,6 +19,7 @@ from socialink.schoolyard.walking import walking_groups
 from socialink.study import Study
 from socialink_gui.cli.inputs import add_inputs, load_study
 from socialink_gui.cli.options import add_parameters
+from socialink_gui.cli.outputs import write_folder
 
 # Written only when the data allow, so one left by an earlier run would pass for this run's.
 _OPTIONAL_FILES = ("spatiotemporal", "areas", "area_children")
@@ -84,9 +83,7 @@ def run(arguments: argparse.Namespace, progress: Progress) -> None:
         proximity = find_proximity(data, replace(parameters, part=name), progress)
         tables = _tables(study, proximity, drawn or list(study.get(MapParameters).areas))
         subfolder = f"{number:02}-" + re.sub(r"\W+", "-", name).strip("-")[:50] if apart else ""
-        folder = made_folder(Path(arguments.out) / subfolder)
-        for stem, table in tables.items():
-            write_table(table, folder / f"{stem}.csv", progress)
+        folder = write_folder(tables, arguments, progress, subfolder)
         stale = [stem for stem in _OPTIONAL_FILES if stem not in tables and (folder / f"{stem}.csv").exists()]
         left_out = proximity.children.index[proximity.children["status"] == "left_out"]
         notes = [*proximity.notes, *(f"{stem}.csv is from an earlier run, not this one." for stem in stale)]

@@ -2,12 +2,12 @@
 
 import argparse
 
-from socialink.data.export import made_folder, write_table
 from socialink.progress import Progress
 from socialink.ties.evidence.why import explain_tie
 from socialink.ties.parameters import TieParameters
 from socialink_gui.cli.inputs import add_inputs, load_study
 from socialink_gui.cli.options import add_tie_options
+from socialink_gui.cli.outputs import write_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,8 +24,7 @@ def run(arguments: argparse.Namespace, progress: Progress) -> None:
     gamma = study.get(TieParameters).gamma
     why = explain_tie(study.log(), first, second, gamma, study.data.students, study.progress)
     if arguments.out:
-        folder = made_folder(arguments.out)
-        for name, table in {"meetings": why.meetings, "days": why.by_day(), "places": why.by_place()}.items():
-            write_table(table, folder / f"{name}.csv", progress)
+        tables = {"meetings": why.meetings, "days": why.by_day(), "places": why.by_place()}
+        write_folder(tables, arguments, progress)
     print(why.sentence)
     print(f"Strength {why.strength:.3f}, q-value {why.q_value:.3g}.")

@@ -2,11 +2,9 @@
 
 import argparse
 from dataclasses import replace
-from pathlib import Path
 
 import pandas as pd
 
-from socialink.data.export import made_folder, write_table
 from socialink.data.scope import Scope
 from socialink.errors import InputError
 from socialink.progress import Progress
@@ -25,15 +23,14 @@ from socialink.wifi.parameters import (
 from socialink.wifi.usage import network_usage
 from socialink_gui.cli.inputs import add_inputs, load_study
 from socialink_gui.cli.options import add_parameters
+from socialink_gui.cli.outputs import write_folder
 
 Tables = dict[str, pd.DataFrame]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_inputs(parser)
-    parser.add_argument(
-        "--out", required=True, type=Path, metavar="DIR", help="the folder to write tables into"
-    )
+    parser.add_argument("--out", required=True, metavar="DIR", help="the folder to write tables into")
     parser.add_argument("--pair", nargs=2, metavar="ID", help="also list the stays that two students shared")
     add_parameters(parser, CleaningParameters, ClosenessParameters, TypeParameters, PeriodParameters)
     add_parameters(parser, Scope, skip=["student"])
@@ -120,7 +117,5 @@ def run(arguments: argparse.Namespace, progress: Progress) -> None:
         tables |= _test(study, lines)
     if study.get(TypeParameters).types:
         tables |= _types(study, lines)
-    folder = made_folder(arguments.out)
-    for name, table in tables.items():
-        write_table(table, folder / f"{name}.csv", progress)
+    write_folder(tables, arguments, progress)
     print("\n".join(lines))

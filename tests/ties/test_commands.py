@@ -155,6 +155,9 @@ def test_a_log_past_a_limit_is_refused_under_a_cap(tmp_path, students, places, m
         "students checkins.csv --students students.csv --out students.csv",
         "students . --out students.csv",
         "rules checkins.csv --out rules.csv --members checkins.csv",
+        "change checkins.csv --students students.csv --out .",
+        "change . --out .",
+        "why . --pair S001 S002 --out .",
     ],
 )
 def test_no_command_writes_over_its_input(campus, monkeypatch, capsys, words):
@@ -172,9 +175,10 @@ def test_an_error_after_reading_is_still_one_line(campus, tmp_path, capsys):
 
 def test_results_saved_beside_the_data_are_not_read_as_data(campus, tmp_path):
     folder = shutil.copytree(campus, tmp_path / "work", ignore=shutil.ignore_patterns("survey.csv"))
-    for command in ("ties", "students", "groups", "indicators"):
+    for command in ("ties", "students", "groups", "indicators", "ties"):
         assert main([command, str(folder), "--out", str(folder / f"our-{command}.csv")]) == 0
-    assert main(["change", str(folder), "--out", str(folder / "change")]) == 0
+    for _ in range(2):
+        assert main(["change", str(folder), "--out", str(folder / "change")]) == 0
     data = read(folder)
     assert data.survey is None
     pd.testing.assert_frame_equal(data.students.frame, read(campus).students.frame)
