@@ -13,6 +13,7 @@ from socialink.data.reading.files import read
 from socialink.data.tables import Contacts, StudentList, Survey
 from socialink.errors import InputError, MissingData
 from socialink.ties.accuracy import comparison as comparing
+from socialink.ties.accuracy.answers import Answers
 from socialink.ties.accuracy.assessment import assess
 from socialink.ties.accuracy.comparison import compare_methods
 from socialink.ties.accuracy.folds import Folds
@@ -147,3 +148,13 @@ def test_published_figures_on_real_logs(shared_data):
     found = compare_methods(log, city.survey, TieParameters(gamma=60), None, methods, tuple(log.people()))
     assert found.totals("met") == (5976, 735)
     assert found.summary("met")["average_precision"].round(2).tolist() == [0.47, 0.53, 0.64, 0.68]
+
+
+def test_a_pair_labelled_as_strangers_is_not_a_friendship():
+    rows = {
+        "student_a": "a",
+        "student_b": list("bcde"),
+        "relationship": ["couple", " Unrelated", "geen", None],
+    }
+    answers = Answers.of(Survey(pd.DataFrame(rows)), pd.Index(list("abcde")))
+    assert answers.totals() == (4, 2)

@@ -41,12 +41,9 @@ def count_diners(
             "No place in the log is known to be a canteen. Choose the canteens (--canteens), or import "
             "a table of places with their types."
         )
-    if "timed" in checkins:
-        meals &= checkins.frame["timed"].to_numpy()
-        if not meals.any():
-            raise InputError(
-                "The canteen records have dates but no times of day, so diners cannot be forecast."
-            )
+    meals &= checkins.timed()
+    if not meals.any():
+        raise InputError("The canteen records have dates but no times of day, so diners cannot be forecast.")
     day, slot = np.divmod(checkins.frame["local"].to_numpy()[meals] // SLOT, SLOTS)
     totals = pd.Series(day).value_counts().sort_index()
     days = totals.index[totals >= 0.02 * totals.median()].to_numpy()

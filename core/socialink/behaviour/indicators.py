@@ -1,6 +1,5 @@
 """The indicator table: what the logs show, the student list's numbers, and two measures of ties."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -8,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from socialink.behaviour.catalogue import CATALOGUE, FAMILY_TITLES, Indicator
-from socialink.behaviour.logged import HOUR, logged_indicators
+from socialink.behaviour.logged import logged_indicators
 from socialink.behaviour.parameters import PlaceParameters
 from socialink.behaviour.predictors import as_numbers, is_identifier, is_personal
 from socialink.behaviour.vocabulary import EARLIER, GRADE, earlier_grades, family_of, moment
-from socialink.data.tables import DAY, CheckIns, Places, StudentList
+from socialink.data.dataset import Dataset
+from socialink.data.tables import DAY, HOUR, CheckIns, Places, StudentList
 from socialink.errors import MissingData
 from socialink.progress import SILENT, Progress
 from socialink.ties.result import Ties
@@ -120,13 +120,6 @@ def _numeric_columns(listed: pd.DataFrame) -> dict[str, pd.Series]:
     }
 
 
-def _everyone(indexes: Iterable[pd.Index]) -> pd.Index:
-    everyone = pd.Index([], dtype="str")
-    for index in indexes:
-        everyone = everyone.union(index)
-    return everyone.rename("student")
-
-
 def find_indicators(
     sources: Sources, parameters: PlaceParameters | None = None, grade: str = "", progress: Progress = SILENT
 ) -> Indicators:
@@ -140,7 +133,7 @@ def find_indicators(
     checkins, student_list, ties = sources.checkins, sources.students, sources.ties
     if checkins is None and student_list is None:
         raise MissingData("Indicators need a card or Wi-Fi log, or a student list with numbers in it.")
-    students = _everyone(table.people() for table in (checkins, student_list) if table is not None)
+    students = Dataset(checkins=checkins, students=student_list).people().rename("student")
     listed, derived, well_seen = (
         pd.DataFrame(index=students),
         pd.DataFrame(index=students),

@@ -13,10 +13,9 @@ import pandas as pd
 from socialink.behaviour.kinds import KIND_CODES, record_kinds
 from socialink.behaviour.parameters import PlaceParameters
 from socialink.behaviour.routine import entropy_rates
-from socialink.data.tables import DAY, CheckIns, Places
+from socialink.data.tables import DAY, HOUR, CheckIns, Places
 from socialink.progress import SILENT, Progress
 
-HOUR = 3600
 DAY_STARTS = 4 * HOUR
 _VISIT_GAP = 1800
 _FEWEST_DAYS = 3
@@ -264,7 +263,7 @@ def logged_indicators(
     progress.report("Sorting the records")
     kind = record_kinds(checkins, places, parameters)
     local = checkins.frame["local"].to_numpy()
-    timed = checkins.frame["timed"].to_numpy() if "timed" in checkins else np.ones(len(local), bool)
+    timed = checkins.timed()
     clock = np.where(timed, local - DAY_STARTS, local)
     day = clock // DAY
     days = np.sort(pd.unique(day))

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from socialink.data.tables import DAY, PERSON_COLUMNS, CheckIns, Contacts
+from socialink.data.tables import DAY, HOUR, PERSON_COLUMNS, CheckIns, Contacts
 from socialink.progress import SILENT, Progress
-
-_HOUR = 3600
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +38,7 @@ def summarise_activity(
         per_place = pd.Series(counts, log.names("place")).sort_values(ascending=False, kind="stable")
     if not len(log):
         return Activity(0, pd.Series(dtype="int64"), np.zeros((7, 24)), per_place)
-    hours = (log.frame["local"].to_numpy() // _HOUR).astype(np.int64, copy=False)
+    hours = (log.frame["local"].to_numpy() // HOUR).astype(np.int64, copy=False)
     first_day = hours.min() // 24
     hours -= first_day * 24
     per_day = np.bincount(hours // 24)

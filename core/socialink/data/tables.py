@@ -14,7 +14,12 @@ import pandas as pd
 
 from socialink.errors import InputError
 
-DAY = 86_400
+HOUR = 3600
+DAY = 24 * HOUR
+PAIR_COLUMNS = ("student_a", "student_b")
+PERSON_COLUMNS = ("student", *PAIR_COLUMNS)
+# Relationships that mean "not friends", when a survey has no column that says so.
+NOT_CLOSE = ("stranger", "strangers", "none", "no", "unrelated", "陌生人", "onbekende", "geen")
 Converter = Callable[[pd.Series], pd.Series]
 
 
@@ -36,6 +41,14 @@ def rows_where(frame: pd.DataFrame, keep: np.ndarray | pd.Series) -> pd.DataFram
     if (keep := np.asarray(keep, bool)).all():
         return frame.reset_index(drop=True)
     return pd.DataFrame({name: column.array[keep] for name, column in frame.items()}, copy=False)
+
+
+def pair_positions(pairs: pd.DataFrame, students: pd.Index) -> tuple[np.ndarray, np.ndarray]:
+    """Where each row's `student_a` and `student_b` are in `students`; -1 if absent."""
+    a, b = (pairs[end].cat for end in PAIR_COLUMNS)
+    return students.get_indexer(a.categories)[a.codes.to_numpy()], students.get_indexer(b.categories)[
+        b.codes.to_numpy()
+    ]
 
 
 def _seconds(column: pd.Series) -> pd.Series:
@@ -118,9 +131,6 @@ class Table:
         return self if keep.all() else type(self)(rows_where(self.frame, keep))
 
 
-PERSON_COLUMNS = ("student", "student_a", "student_b")
-
-
 class CheckIns(Table):
     """Card swipes. `timed` is false where only the date is known; such rows make no meetings."""
 
@@ -134,6 +144,10 @@ class CheckIns(Table):
         "term": labels,
         "timed": _flags,
     }
+
+    def timed(self) -> np.ndarray:
+        """Which rows have a time of day."""
+        return self.frame["timed"].to_numpy() if "timed" in self else np.ones(len(self), bool)
 
 
 class WifiLog(Table):
@@ -208,12 +222,20 @@ class StudentList(Table):
 
 
 class Survey(Table):
-    """Known relationships. Without a `friend` column every row is a friendship."""
+    """Known relationships. `friend` says which rows are friendships; see `are_friends`."""
 
     kind = "survey"
     title = "Survey"
     required: ClassVar = {"student_a": labels, "student_b": labels}
     optional: ClassVar = {"friend": _flags, "relationship": labels}
+
+    def are_friends(self) -> np.ndarray:
+        """For each row: `friend`, or without it, true unless the relationship is one such as "stranger"."""
+        if "friend" in self:
+            return self.frame["friend"].to_numpy()
+        if "relationship" not in self:
+            return np.ones(len(self), bool)
+        return ~self.frame["relationship"].astype("str").str.strip().str.casefold().isin(NOT_CLOSE).to_numpy()
 
 
 class Places(Table):

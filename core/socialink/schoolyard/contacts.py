@@ -6,11 +6,10 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from socialink.data.tables import Contacts
+from socialink.data.tables import Contacts, pair_positions
 from socialink.errors import InputError
 from socialink.schoolyard.tracks import TIME_TOLERANCE
 
-ENDS = ("student_a", "student_b")
 MOST_CONTACTS = 10_000_000
 # Seconds. Rows further apart than this are separate events, not a sensor's beat.
 _SLOWEST_BEAT = 60.0
@@ -55,7 +54,7 @@ class Touches:
     def of(cls, contacts: Contacts) -> Self:
         """Mirrored and repeated rows become one contact, the longest; a tag that hears itself makes none."""
         children = contacts.people()
-        a, b = (children.get_indexer(contacts.names(end))[contacts.codes(end)] for end in ENDS)
+        a, b = pair_positions(contacts.frame, children)
         duration = contacts.frame.reindex(columns=["duration"])["duration"].to_numpy(float)
         return cls._distinct(children, a, b, contacts.frame["time"].to_numpy(), duration)
 

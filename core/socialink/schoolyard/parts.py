@@ -9,10 +9,9 @@ import numpy as np
 import pandas as pd
 
 from socialink.data.dataset import Dataset
-from socialink.data.tables import DAY, Contacts, Positions, Sightings, Table
+from socialink.data.tables import DAY, PAIR_COLUMNS, Contacts, Positions, Sightings, Table
 from socialink.errors import InputError, MissingData
 from socialink.progress import SILENT, Progress
-from socialink.schoolyard.contacts import ENDS
 from socialink.schoolyard.nearby import contacts_from_positions
 from socialink.schoolyard.playgroups import find_playgroups
 
@@ -109,7 +108,7 @@ def _rows_for(table: Table, label: str, labels: pd.Index, outsiders: pd.Index) -
 
 
 def _people(table: Table, rows: np.ndarray) -> pd.Index:
-    columns = ENDS if isinstance(table, Contacts) else ("student",)
+    columns = PAIR_COLUMNS if isinstance(table, Contacts) else ("student",)
     seen = [table.names(column)[np.unique(table.codes(column)[rows])] for column in columns]
     return seen[0].append(seen[1:]).unique()
 

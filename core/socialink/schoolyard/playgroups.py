@@ -3,8 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from socialink.data.tables import Contacts
-from socialink.schoolyard.contacts import ENDS
+from socialink.data.tables import Contacts, pair_positions
 
 _MOST_IN_A_NAME = 3
 
@@ -27,7 +26,7 @@ def find_playgroups(contacts: Contacts) -> tuple[dict[str, str], pd.Series]:
         return {}, pd.Series(dtype="str")
     children, labels = contacts.people(), contacts.names("recording")
     recording = np.tile(contacts.codes("recording"), 2)
-    ends = [children.get_indexer(contacts.names(end))[contacts.codes(end)] for end in ENDS]
+    ends = pair_positions(contacts.frame, children)
     sets = linked_sets(recording, len(labels) + np.concatenate(ends), len(labels) + len(children))
     names = {
         number: " + ".join(members[:_MOST_IN_A_NAME]) + " + …" * (len(members) > _MOST_IN_A_NAME)

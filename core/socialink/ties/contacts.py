@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from socialink.data.tables import Contacts
+from socialink.data.tables import Contacts, pair_positions
 from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
 from socialink.ties.parameters import METHODS, TieParameters
@@ -37,7 +37,7 @@ def find_spells(log: Contacts, progress: Progress = SILENT) -> Spells:
     """
     progress.report("Joining contacts")
     students = log.people()
-    ends = [students.get_indexer(log.names(end))[log.codes(end)] for end in ("student_a", "student_b")]
+    ends = pair_positions(log.frame, students)
     rows = ends[0] != ends[1]
     pair = (np.minimum(*ends) * len(students) + np.maximum(*ends))[rows]
     # Whole milliseconds, so that contacts which touch are not parted by rounding.

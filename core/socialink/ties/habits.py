@@ -102,7 +102,7 @@ def find_habits(log: CheckIns, progress: Progress = SILENT) -> Habits:
     named = "activity" in log and len(log.names("activity")) > 0
     activities = log.names("activity") if named else pd.Index(["all"])
     activity = log.codes("activity") if named else np.zeros(len(log), np.int8)
-    rows = (activity >= 0) & (log.frame["timed"].to_numpy() if "timed" in log else True)
+    rows = (activity >= 0) & log.timed()
     owner = log.codes("student")[rows].astype(np.int64) * len(activities) + activity[rows]
     group, owners = pd.factorize(owner, sort=True)
     progress.check()

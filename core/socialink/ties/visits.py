@@ -86,7 +86,7 @@ def find_visits(log: CheckIns, gamma: float, progress: Progress = SILENT) -> Vis
     progress.report("Finding visits")
     # Rounding first keeps 4.1 min at 246 s.
     window = math.floor(round(gamma * 60, 6))
-    timed = log.frame["timed"].to_numpy() if "timed" in log else np.True_
+    timed = log.timed()
     if not timed.any() and len(log):
         raise InputError(
             "The log gives dates but no times of day, so it cannot show who met. "

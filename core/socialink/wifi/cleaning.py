@@ -200,7 +200,7 @@ def stays_as_checkins(stays: Stays, progress: Progress = SILENT) -> CheckIns:
 
 def checkins_as_log(checkins: CheckIns, progress: Progress = SILENT) -> WifiLog:
     """Check-ins as a log with no end times, for MA-STS. Rows with only a date are left out."""
-    timed = checkins.where(checkins.frame["timed"]) if "timed" in checkins else checkins
+    timed = checkins.where(checkins.timed())
     if len(checkins) and not len(timed):
         raise InputError("The dates have no time of day, so everyone would seem to meet at midnight.")
     return WifiLog(timed.frame)

@@ -5,13 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from socialink.data.tables import Survey
+from socialink.data.tables import Survey, pair_positions
 from socialink.errors import MissingData
 from socialink.progress import SILENT, Progress
 from socialink.wifi.stays import Stays
 
-# Relationships that mean "not close", when the file has no column that says so.
-NOT_CLOSE = ("stranger", "strangers", "none", "no", "unrelated", "陌生人", "onbekende", "geen")
 # Three weights and a small tree gain nothing from more.
 MAX_PAIRS = 20_000
 FOLDS = 5
@@ -50,16 +48,12 @@ def labelled_pairs(stays: Stays, survey: Survey, progress: Progress = SILENT) ->
     unlisted pairs of surveyed students stand in for those that are not.
     """
     frame, students = survey.frame, len(stays.students)
-    sides = ("student_a", "student_b")
     everyone = survey.people()
-    first, second = np.sort(
-        [everyone.get_indexer(survey.names(side))[survey.codes(side)] for side in sides], axis=0
-    )
+    first, second = np.sort(pair_positions(frame, everyone), axis=0)
     relationship = frame.get("relationship", pd.Series(index=frame.index, dtype="str")).astype("str")
-    close = (
-        frame["friend"] if "friend" in survey else ~relationship.str.strip().str.casefold().isin(NOT_CLOSE)
+    rows = pd.DataFrame(
+        {"a": first, "b": second, "close": survey.are_friends(), "relationship": relationship}
     )
-    rows = pd.DataFrame({"a": first, "b": second, "close": close, "relationship": relationship})
     grouped = rows[first != second].groupby(["a", "b"])
     pairs = grouped.agg(close=("close", "any"), relationship=("relationship", "first")).reset_index()
     pairs["relationship"] = pairs["relationship"].where(grouped["relationship"].nunique().to_numpy() == 1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from socialink.data.tables import StudentList, Survey
+from socialink.data.tables import PAIR_COLUMNS, StudentList, Survey, pair_positions
 from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
 from socialink.ties.result import Ties
@@ -159,10 +159,8 @@ def estimate_types(model: TypeModel, ties: Ties, progress: Progress = SILENT) ->
 
     Expect far more errors here than the model's scores suggest: labelled pairs are seldom a random sample.
     """
-    stays, sides = model.description.stays, ["student_a", "student_b"]
-    ends = np.column_stack(
-        [stays.students.get_indexer(ties.students)[ties.pairs[side].cat.codes] for side in sides]
-    )
+    stays, sides = model.description.stays, list(PAIR_COLUMNS)
+    ends = np.column_stack(pair_positions(ties.pairs, stays.students))
     rank = pd.Series(ends.ravel()).groupby(ends.ravel()).cumcount().to_numpy().reshape(-1, 2)
     a, b = ends[(rank < ESTIMATED_PER_STUDENT).any(axis=1) & (ends >= 0).all(axis=1)].T
     table = stays.named(a, b).assign(cohort=model.description.cohorts(a, b))

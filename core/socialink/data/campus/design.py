@@ -6,7 +6,6 @@ from math import inf
 
 from socialink.errors import InputError
 
-HOUR = 3600
 # The lowest and highest value of each kind of knob.
 _LIMITS = {
     (1, inf): "students days sites class_size resolution",

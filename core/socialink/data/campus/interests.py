@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from socialink.data.campus.design import HOUR, Design, occasions
+from socialink.data.campus.design import Design, occasions
 from socialink.data.campus.population import Population
 from socialink.data.dataset import EPOCH
-from socialink.data.tables import DAY
+from socialink.data.tables import DAY, HOUR
 
 # Each place is a type, and a position among the places of that type.
 _INTERESTS = (

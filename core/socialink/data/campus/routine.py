@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from socialink.data.campus.design import HOUR, Design, Occasion
+from socialink.data.campus.design import Design, Occasion
 from socialink.data.campus.population import Population
+from socialink.data.tables import HOUR
 
 _JOINS_CIRCLE = 0.75
 

@@ -6,15 +6,12 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from socialink.data.tables import StudentList, Survey
+from socialink.data.tables import StudentList, Survey, pair_positions
 
 
 def pair_codes(students: pd.Index, pairs: pd.DataFrame) -> np.ndarray:
     """One number for each row's pair, whichever way round; −1 unless it is two of `students`."""
-    a, b = (
-        students.get_indexer(pairs[end].cat.categories)[pairs[end].cat.codes.to_numpy()]
-        for end in ("student_a", "student_b")
-    )
+    a, b = pair_positions(pairs, students)
     low, high = np.minimum(a, b), np.maximum(a, b)
     return np.where((low >= 0) & (low < high), low * len(students) + high, -1)
 
@@ -36,7 +33,7 @@ class Answers:
     @classmethod
     def of(cls, survey: Survey, students: pd.Index, roster: StudentList | None = None) -> Self:
         codes = pair_codes(students, survey.frame)
-        friend = survey.frame["friend"].to_numpy() if "friend" in survey else np.ones(len(survey), bool)
+        friend = survey.are_friends()
         listed = None if friend.all() else np.unique(codes[codes >= 0])
         classes = np.full(len(students), -1)
         if roster is not None and "class" in roster:
