@@ -41,3 +41,14 @@ def shown_headers(table: Table) -> dict[str, str]:
 
 def is_numeric(column: pd.Series) -> bool:
     return column.dtype.kind in "iuf"
+
+
+def as_shown(table: Table, rows: np.ndarray) -> pd.DataFrame:
+    """These rows with the headers and words of the screen. Plain numbers stay numbers."""
+    headers = shown_headers(table)
+    frame = table.frame.iloc[rows][list(headers)]
+    for name in headers:
+        form = table.formats.get(name)
+        if not is_numeric(frame[name]) or not isinstance(form, str | None) or "%" in (form or ""):
+            frame[name] = [cell_text(value, form) for value in frame[name]]
+    return frame.rename(columns=headers)

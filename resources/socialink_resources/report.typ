@@ -58,7 +58,7 @@
   })
 } else if item.kind == "numbers" {
   block(stroke: 0.6pt + rule, radius: 3pt, inset: 8pt, breakable: false, grid(
-    columns: (1fr,) * calc.min(item.values.len(), 5),
+    columns: (1fr,) * calc.min(item.values.len(), 7),
     gutter: 8pt,
     ..item.values.map(((name, value)) => [#text(14pt, accent, value) \ #small(name)]),
   ))

@@ -47,7 +47,7 @@ def _positions(network: Network, groups: Groups, level: int, keep: bytes, progre
 
 
 def _export_network(study: Study, window: "MainWindow") -> None:
-    formats = {"graphml": "GraphML", "gexf": "GEXF"}
+    formats = {"graphml": tr("GraphML, for Gephi or Cytoscape"), "gexf": tr("GEXF, for Gephi")}
     save_as(window, "network", formats, lambda path, progress: study.watched(progress).write_network(path))
 
 
@@ -82,14 +82,13 @@ def _graph(study: Study) -> list[Block]:
         "Each dot is a student and each line a tie. A student in no group is not necessarily alone: "
         "there may be too little data."
     )
-    if not keep.all():
-        caption += " " + tr("Groups can include students of other classes, who are not drawn.")
     positions = study.run(_positions, whole, study.groups(), level, keep.tobytes())
     chart = Graph(
         title=tr("Who goes around together"),
-        caption=caption,
+        caption=f"{caption} {shown.key()}".strip(),
         names=shown.names,
-        positions=with_room_for_names(positions, shown.names),
+        labels=shown.labels(),
+        positions=with_room_for_names(positions, shown.labels()),
         edges=shown.network.edges,
         weights=shown.network.weights,
         sizes=float(np.clip(170 / np.sqrt(len(shown.names) + 1), 3, 14)),
@@ -104,7 +103,7 @@ def _graph(study: Study) -> list[Block]:
     buttons = [
         Button(tr("List the members"), Go("groups", 1)),
         Button(tr("Who seems to be alone?"), Go("students")),
-        Button(tr("Export for Gephi or Cytoscape…"), partial(_export_network, study)),
+        Button(tr("Export the network…"), partial(_export_network, study)),
     ]
     return [_summary(study, shown.groups), *method_caution(study), chart, Row(buttons, only="screen")]
 

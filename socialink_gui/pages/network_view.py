@@ -45,6 +45,19 @@ class Shown:
     groups: np.ndarray
     names: list[str]
     selected: int | None
+    # Each student's ties with students who are not shown.
+    elsewhere: np.ndarray
+
+    def labels(self) -> list[str]:
+        """Names with the ties elsewhere, or a student whose friends are in other classes would look alone."""
+        return [
+            f"{name} +{more}" if more else name for name, more in zip(self.names, self.elsewhere, strict=True)
+        ]
+
+    def key(self) -> str:
+        return tr("+2 after a name means two more ties, with students who are not drawn.") * bool(
+            self.elsewhere.any()
+        )
 
     def click(self, node: int | None) -> Action:
         return select_student("" if node in (None, self.selected) else self.network.students[node])
@@ -56,7 +69,8 @@ def shown_network(study: Study, keep: np.ndarray | None = None) -> Shown:
     network = whole.among(keep)
     groups = study.groups().at(study.get(NetworkParameters).level)[keep]
     position = int(network.students.get_indexer([study.get(Scope).student])[0])
-    return Shown(network, groups, network.students.tolist(), position if position >= 0 else None)
+    elsewhere = whole.degrees()[keep] - network.degrees()
+    return Shown(network, groups, network.students.tolist(), position if position >= 0 else None, elsewhere)
 
 
 def group_name(number: int) -> str:

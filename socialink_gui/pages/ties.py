@@ -85,6 +85,8 @@ def _strongest(study: Study) -> list[Block]:
     else:
         lead = "The {count:,} strongest [pair|pairs], including each student's ten strongest."
     lead = tr(lead, student=student, count=len(pairs))
+    if study.get(Scope).school_class and not student:
+        lead += " " + tr("Ties with other classes are left out.")
     first, second = pairs["student_a"].array, pairs["student_b"].array
     chosen = study.get(ChosenPair)
     selected = np.flatnonzero((first == chosen.first) & (second == chosen.second))
@@ -232,7 +234,7 @@ def _circle(study: Study) -> list[Block]:
     members, title = _circle_members(study)
     shown = shown_network(study, members)
     links = betweenness(shown.network, study.progress).to_numpy()
-    degrees, everywhere = shown.network.degrees(), study.network().degrees()[members]
+    degrees = shown.network.degrees()
     colours, legend, remark = node_colours(study, shown)
     seats = np.argsort(np.lexsort([shown.groups, shown.groups == NO_GROUP]))
 
@@ -242,7 +244,7 @@ def _circle(study: Study) -> list[Block]:
             name=shown.names[node],
             group=group_name(shown.groups[node]),
             inside=degrees[node],
-            outside=everywhere[node] - degrees[node],
+            outside=shown.elsewhere[node],
             links=links[node],
         )
 
@@ -250,9 +252,11 @@ def _circle(study: Study) -> list[Block]:
         title=title,
         caption=tr(
             "Larger dots link more of the others (betweenness); thicker lines are stronger ties. "
-            "A student with no line may have ties elsewhere, or too little data."
-        ),
+            "A student with no line may have too little data. {key}",
+            key=shown.key(),
+        ).strip(),
         names=shown.names,
+        labels=shown.labels(),
         positions=circle(len(seats))[seats],
         edges=shown.network.edges,
         weights=shown.network.weights,
@@ -263,7 +267,7 @@ def _circle(study: Study) -> list[Block]:
         highlight=shown.selected,
         describe=describe,
         on_click=shown.click,
-        height=440,
+        height=490,
     )
     hint = Note(
         tr("Click a student to highlight their ties. Choose another class at the top."),

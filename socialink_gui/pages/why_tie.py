@@ -104,10 +104,10 @@ def why_tie(study: Study, student_a: str, student_b: str) -> list[Block]:
         tr("Meetings"): f"{len(why.meetings):,}",
         tr("By chance"): f"{why.expected:,.1f}",
         tr("Strength, 0 to 1"): f"{why.strength:.2f}",
-        tr("q-value"): f"{why.q_value:.3f}" if why.q_value >= 0.001 else tr("under 0.001"),
+        tr("Doubt (q)"): f"{why.q_value:.3f}" if why.q_value >= 0.001 else tr("under 0.001"),
     }
     details = Row([_places(why), _lags(why)]) if "place" in why.meetings else _lengths(why)
-    limit = tr("The lower the q-value, the surer the tie; 0.05 or less is clear.")
+    limit = tr("The lower the doubt (the q-value), the surer the tie; 0.05 or less is clear.")
     limit += " " + tr("Logs show who is together, not who likes whom.")
     if parameters.method != "evidence":
         limit += " " + tr("These figures come from the recommended method, not the one selected.")

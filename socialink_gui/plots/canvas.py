@@ -103,6 +103,7 @@ class Canvas:
         self, text: str, x: float, y: float, anchor: tuple[float, float] = (0.5, 0.5), **options: Any
     ) -> pg.TextItem:
         item = pg.TextItem(text, **{"color": self.theme.text, "anchor": anchor, **options})
+        item.textItem.document().setDocumentMargin(1)
         item.setFont(app_font(11))
         item.setPos(x, y)
         item.setZValue(20)

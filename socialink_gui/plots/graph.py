@@ -14,6 +14,7 @@ from socialink_gui.plots.items import faded, segments
 
 _WIDTHS = (1.0, 1.8, 3.0)
 MOST_NAMES = 60
+_NAME_RADIUS = 1.08
 # In pixels: the smallest area on which a named graph is drawn, one letter, and a dot with its name under it.
 _AREA, _LETTER, _NODE_HEIGHT = np.array([600.0, 340.0]), 7.5, 34.0
 
@@ -31,6 +32,8 @@ class Graph(Chart):
     colours: np.ndarray | int = 0
     legend: Mapping[str, int] = field(default_factory=dict)
     remark: str = ""
+    # What is written beside each node, if not just its name.
+    labels: Sequence[str] = ()
     # The node whose ties stand out.
     highlight: int | None = None
     # Names are written when there are at most this many nodes.
@@ -55,7 +58,8 @@ class Graph(Chart):
         if self.highlight is not None:
             near[self.highlight] = True
         self._draw_edges(canvas, touching)
-        self._draw_nodes(canvas, near)
+        # With no tie to point out, fading the others would only hide them.
+        self._draw_nodes(canvas, near | ~touching.any())
         self._draw_names(
             canvas, np.arange(len(near)) if len(near) <= self.most_names else np.flatnonzero(near)[:25]
         )
@@ -65,6 +69,9 @@ class Graph(Chart):
         canvas.hover = lambda x, y: "" if (node := canvas.nearest(xs, ys, x, y)) is None else describe(node)
         if on_click := self.on_click:
             canvas.click = lambda x, y: on_click(canvas.nearest(xs, ys, x, y))
+
+    def _label(self, node: int) -> str:
+        return str((self.labels or self.names)[node])
 
     def _fit(self, canvas: Canvas) -> None:
         low, high = self.positions.min(axis=0), self.positions.max(axis=0)
@@ -95,18 +102,17 @@ class Graph(Chart):
             grades = np.searchsorted(np.quantile(self.weights, [1 / 3, 2 / 3]), self.weights)
         # Thousands of full lines would hide the dots.
         opacity = float(np.clip(1500 / (len(self.edges) + 1), 0.12, 0.5))
-        usual = faded(canvas.theme.muted, opacity if self.highlight is None else min(opacity, 0.2))
+        usual = faded(canvas.theme.muted, min(opacity, 0.25) if touching.any() else opacity)
         for chosen, colour in ((~touching, usual), (touching, canvas.theme.text)):
             for grade, width in enumerate(_WIDTHS):
                 if (drawn := chosen & (grades == grade)).any():
                     canvas.add(self._strokes(self.edges[drawn], colour, width))
 
-    def _draw_nodes(self, canvas: Canvas, near: np.ndarray) -> None:
+    def _draw_nodes(self, canvas: Canvas, bright: np.ndarray) -> None:
         count = len(self.names)
         sizes = np.broadcast_to(np.round(self.sizes), count)
         colours = np.broadcast_to(self.colours, count)
         colours = np.where(colours < 0, -1, colours % len(canvas.theme.series))
-        bright = near | (self.highlight is None)
         if self.highlight is not None:
             x, y = self.positions[[self.highlight]].T
             canvas.dots(x, y, canvas.theme.text, sizes[self.highlight] + 7)
@@ -115,12 +121,12 @@ class Graph(Chart):
         )
         for (is_bright, colour, size), nodes in kinds.indices.items():
             x, y = self.positions[nodes].T
-            canvas.dots(x, y, canvas.theme.colour(int(colour)), float(size), 1 if is_bright else 0.35)
+            canvas.dots(x, y, canvas.theme.colour(int(colour)), float(size), 1 if is_bright else 0.45)
 
     def _draw_names(self, canvas: Canvas, nodes: np.ndarray) -> None:
         for node in nodes:
             x, y = self.positions[node]
-            canvas.text(str(self.names[node]), x, y, anchor=(0.5, -0.15))
+            canvas.text(self._label(node), x, y, anchor=(0.5, -0.5), fill=faded(canvas.theme.card, 0.7))
 
     def data(self) -> pd.DataFrame:
         names = np.asarray(self.names, object)
@@ -158,7 +164,9 @@ class Chord(Graph):
     most_names: int = 90
 
     def _fit(self, canvas: Canvas) -> None:
-        reach = 1.15 + 0.035 * min(max(len(str(name)) for name in self.names), 14)
+        longest = min(max(len(self._label(node)) for node in range(len(self.names))), 16)
+        half_height = (self.height - 40) / 2
+        reach = _NAME_RADIUS * half_height / (half_height - _LETTER * longest - 8)
         canvas.view.setRange(xRange=(-reach, reach), yRange=(-reach, reach), padding=0)
 
     def _strokes(self, edges: np.ndarray, colour: object, width: float) -> pg.GraphicsObject:
@@ -177,6 +185,6 @@ class Chord(Graph):
 
     def _draw_names(self, canvas: Canvas, nodes: np.ndarray) -> None:
         for node in nodes:
-            x, y = self.positions[node] * 1.06
+            x, y = self.positions[node] * _NAME_RADIUS
             angle = np.degrees(np.arctan2(y, x)) + (180 if x < 0 else 0)
-            canvas.text(str(self.names[node]), x, y, anchor=(1 if x < 0 else 0, 0.5), angle=angle)
+            canvas.text(self._label(node), x, y, anchor=(1 if x < 0 else 0, 0.5), angle=angle)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView
 
 from socialink_gui.actions import Edit, steps_of
 from socialink_gui.blocks import Table
-from socialink_gui.cells import cell_text, is_numeric, shown_headers
+from socialink_gui.cells import as_shown, cell_text, is_numeric, shown_headers
 from socialink_gui.i18n import tr
 from socialink_gui.shell.exports import export_table
 from socialink_gui.shell.titled_card import TitledCard
@@ -137,7 +137,8 @@ class TableView(TitledCard):
         grid.clicked.connect(lambda: self._chosen(may_leave=True))
         grid.activated.connect(lambda: self._chosen(may_leave=True))
         self.body.insertWidget(1, grid, 1)
-        self.menu.addAction(tr("Save as CSV or Excel…"), self.export)
+        self.menu.addAction(tr("Save as shown…"), self.export_shown)
+        self.menu.addAction(tr("Save all rows and columns, for analysis…"), self.export)
 
     def show_block(self, table: Table) -> None:
         self.table = table
@@ -150,6 +151,10 @@ class TableView(TitledCard):
     def export(self) -> None:
         table = self.table
         export_table(self.main_window, table.title, lambda: table.frame)
+
+    def export_shown(self) -> None:
+        table, rows = self.table, self.model.rows
+        export_table(self.main_window, table.title, lambda: as_shown(table, rows))
 
     def _arrange(self) -> None:
         header, scroll = self.grid.horizontalHeader(), self.grid.verticalScrollBar()

@@ -58,10 +58,14 @@ class TopBar(QWidget):
         completer.activated.connect(self._find)
         self.search.setCompleter(completer)
         self.search.returnPressed.connect(lambda: self._find(self.search.text()))
+        # The box must never show one student while the page shows another.
+        self.search.editingFinished.connect(self._sync)
         self.search.textChanged.connect(lambda text: None if text else self._edit(student=""))
         self.clear = button(
             tr("Clear filters"), lambda: self._edit(**dict.fromkeys(self._scope().changed(), ""))
         )
+        self.who = button(tr("Who is who?"), window.projects.look_up)
+        self.who.setToolTip(tooltip(tr("Match the codes to your class list.")))
         self.simulated = label(tr("Simulated sample: no real students"), "muted", wrap=False)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(8, 6, 10, 2)
@@ -77,6 +81,7 @@ class TopBar(QWidget):
             layout.addWidget(self._titles[field])
             layout.addWidget(field)
             layout.addSpacing(8)
+        layout.addWidget(self.who)
         layout.addWidget(self.clear)
         layout.addStretch(1)
         layout.addWidget(self.simulated)
@@ -103,6 +108,8 @@ class TopBar(QWidget):
 
     def _loaded(self, offer: _Offer) -> None:
         self._offer = offer
+        project = self._window.projects.document.project
+        self.who.setVisible(project is not None and project.coded)
         self._names.setStringList(list(offer.students))
         with QSignalBlocker(self.classes):
             self.classes.clear()
@@ -149,13 +156,11 @@ class TopBar(QWidget):
         if len(matches) == 1 or not wanted:
             self._edit(student=matches[0] if wanted else "")
         elif (project := self._window.projects.document.project) and project.coded:
-            window = self._window
-            window.jobs.start(
+            self._window.jobs.start(
                 "find",
                 lambda _: project.look_up(wanted),
                 lambda code: self._edit(student=code),
-                lambda error: window.say(str(error)),
                 quiet=True,
             )
         else:
-            self._window.say(tr("No student has that id."))
+            self._window.warn(tr("No student has that id."))

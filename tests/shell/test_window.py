@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import QDate, QPointF, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from socialink.data.campus.files import write_campus
 from socialink.data.campus.simulator import simulate_campus
@@ -200,3 +200,37 @@ def test_contacts_open_on_what_they_can_show(window, days, page, subject):
 def test_words_agree_with_the_number_before_them(qapp):
     text = "{some} of {count:,} [pair|pairs]; {some} [is|are] clear in {name}"
     assert tr(text, some=1, count=2000, name="[a|b]") == "1 of 2,000 pairs; 1 is clear in [a|b]"
+
+
+def test_an_unknown_id_never_stays_in_the_box_over_another_student(window, qtbot, campus):
+    show(window, campus, "report")
+    search = window.top_bar.search
+    for typed in ("S07", "70105"):
+        search.selectAll()
+        qtbot.keyClicks(search, typed)
+        qtbot.keyClick(search, Qt.Key.Key_Return)
+    assert search.text() == window.session.settings.get(Scope).student == "S07"
+    assert "No student" in window.findChild(QMessageBox).text()
+
+
+def test_a_table_saves_as_it_is_shown(window, campus, tmp_path, monkeypatch):
+    show(window, campus, "students", 1)
+    view = visible(window, TableView)
+    view.filter.setText("Connected")
+    view.grid.sortByColumn(0, Qt.SortOrder.DescendingOrder)
+    monkeypatch.setattr(exports, "ask_path", lambda *_: tmp_path / "shown.csv")
+    view.export_shown()
+    settle(window)
+    saved = pd.read_csv(tmp_path / "shown.csv")
+    assert set(saved["Status"]) == {"Connected"}
+    assert saved["Student"].is_monotonic_decreasing
+    assert saved["Visits"].dtype.kind == "i"
+
+
+def test_a_class_graph_counts_the_ties_that_it_cannot_draw(window, campus):
+    everyone = first(show(window, campus, "groups"), Graph)
+    window.session.apply(Edit(Scope, {"school_class": "7A"}))
+    graph = first(show(window), Graph)
+    marked = [int(label.partition(" +")[2] or 0) for label in graph.labels]
+    inside = everyone.data()[["from", "to"]].isin(graph.names).sum(axis=1)
+    assert sum(marked) == (inside == 1).sum() > 0

@@ -30,7 +30,7 @@ class _OwnNetwork(Graph):
     def _draw_names(self, canvas: Canvas, nodes: np.ndarray) -> None:
         """Names sit on the outer side of their dots, clear of the lines."""
         for name, (x, y) in zip(self.names, self.positions, strict=True):
-            canvas.text(name, x, y, anchor=(0.5, 1.35 if y > 0.01 else -0.45), fill=canvas.theme.card)
+            canvas.text(name, x, y, anchor=(0.5, 1.55 if y > 0.01 else -0.7), fill=canvas.theme.card)
 
     def _fit(self, canvas: Canvas) -> None:
         canvas.view.setRange(xRange=(-1.9, 1.9), yRange=(-1.45, 1.45), padding=0)
@@ -57,7 +57,7 @@ def _verdict(study: Study, row: pd.Series) -> Note:
         "We cannot tell how things stand now.",
         "little_company": "Few ties were seen for {who}: "
         + how_much
-        + ". Regular company should have shown.",
+        + ". There were enough records to show regular company.",
         "little_but_tied": "For {who} we cannot tell: they have a clear tie, but were only " + how_much + ".",
         "some_company": "For {who} we cannot tell: there are signs of company in {amount}, but few.",
         "few_records": "For {who} we cannot tell: there is too little to go by in {amount}.",

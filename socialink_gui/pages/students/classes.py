@@ -15,7 +15,7 @@ from socialink_gui.plots.bars import Bars
 _MEASURES = {
     "cohesion": ("Cohesion", "the share of pairs of classmates who have a tie"),
     "linked": ("Linked", "the share of the class in its largest chain of ties"),
-    "inward": ("Inward", "the share of their ties that stay in the class"),
+    "inward": ("Inward", "the share of their ties that stay in the class, counted for each student"),
     "mixing_gender": ("Gender mix", "ties across gender; 100% is as many as at random"),
     "mixing_dormitory": ("Dormitory mix", "ties across dormitories; 100% is as many as at random"),
 }
@@ -71,7 +71,7 @@ def _one_class(study: Study, name: str) -> list[Block]:
     classes = study.classes()
     table, measures = classes.table, _measures(classes.table)
     row = table[table["class"] == name].iloc[0]
-    bridges = classes.bridges[classes.bridges["class"] == name].head(_MOST_BRIDGES)
+    bridges = classes.bridges[classes.bridges["class"] == name]
     lead = tr("Too few ties were seen to measure class {name}.", name=name)
     if row["ties_inside"] or row["ties_outside"]:
         text = "Class {name} has {count:,} [tie|ties] between classmates and {outside:,} with others."
@@ -107,6 +107,7 @@ def _one_class(study: Study, name: str) -> list[Block]:
         headers=headers,
         formats={"group": "{}"},
         on_select=lambda at: words.open_card(bridges["student"].iloc[at]),
+        report_rows=_MOST_BRIDGES,
     )
     figures = {
         tr("Students"): f"{row['students']:,}",

@@ -78,8 +78,10 @@ def _answer(study: Study, table: pd.DataFrame) -> Note:
 
 
 def _amount_help(study: Study) -> str:
-    if study.company().unit == "visits" or study.company().heard:
-        return tr("How much data there is on them.")
+    if study.company().unit == "visits":
+        return tr("How often they were recorded anywhere; swipes within minutes of each other count once.")
+    if study.company().heard:
+        return tr("How long their tag was heard.")
     return tr("From their first to their last contact of each day, added up.")
 
 
@@ -91,7 +93,7 @@ def _table(study: Study, title: str, frame: pd.DataFrame, columns: Sequence[str]
         "status": (tr("Status"), tr("Few ties are seen when regular company would have shown, and did not.")),
         "reason": (tr("Why"), ""),
         "clear_ties": (tr("Clear ties"), tr("People they are with more often than chance explains.")),
-        "strength": (tr("Strength"), tr("The strengths of their clear ties, added up.")),
+        "strength": (tr("Total strength"), tr("The strengths of their clear ties, added up.")),
         "company_share": (tr("In company"), ""),
         "betweenness": (tr("Betweenness"), tr("The share of pairs of others whom they link.")),
         "group": (tr("Group"), tr("As on the Groups page.")),

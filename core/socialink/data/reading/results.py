@@ -23,6 +23,10 @@ _SIGNATURES = [
         "student active_days routine_entropy",
         "student place type start end minutes",
         "group size members",
+        "Student With Strength Meetings",
+        "Student Status Why",
+        "Student Status Betweenness",
+        "Group Students Members",
         "place meetings expected",
     )
 ]
