@@ -12,13 +12,13 @@ from scipy.sparse import random_array
 from scipy.special import logsumexp, softmax
 from scipy.stats import false_discovery_control
 
+from socialink.arrays import ranks_within
 from socialink.data.tables import CheckIns, StudentList
 from socialink.progress import SILENT
 from socialink.ties.evidence.circles import Circles
 from socialink.ties.evidence.classes import Classes
 from socialink.ties.evidence.cohorts import _around
 from socialink.ties.evidence.contacts import _false_discovery_rates
-from socialink.ties.evidence.keys import keys_of, look_up, ranks_within
 from socialink.ties.evidence.lags import Lags
 from socialink.ties.evidence.lookalikes import weigh_lookalikes
 from socialink.ties.evidence.mixing import best_shares
@@ -28,6 +28,7 @@ from socialink.ties.evidence.routines import own_habits
 from socialink.ties.evidence.scene import Scene
 from socialink.ties.evidence.verdicts import learn_priors, q_values
 from socialink.ties.evidence.weighing import OCCASION, first_of_occasion
+from socialink.ties.pairs import keys_of, look_up
 from socialink.ties.visits import find_visits
 
 randoms = st.integers(0, 10**6).map(np.random.default_rng)

@@ -1,27 +1,14 @@
-import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 import socialink
 from socialink.errors import InputError
 from socialink.schoolyard.analysis import find_proximity, study_parts
 from socialink.schoolyard.parameters import ProximityParameters
-from socialink.schoolyard.playgroups import linked_sets
 from tests.schoolyard.yards import NOON, playing, yard
 
 
 def names(data, per="all"):
     return list(study_parts(data, ProximityParameters(per=per)))
-
-
-@given(st.lists(st.tuples(st.integers(0, 29), st.integers(0, 29)), max_size=40))
-def test_linked_sets_equal_scipys(links):
-    first, second = np.array(links, int).reshape(-1, 2).T
-    _, theirs = connected_components(coo_array((np.ones(len(links)), (first, second)), shape=(30, 30)))
-    assert linked_sets(first, second, 30).tolist() == [list(theirs).index(label) for label in theirs]
 
 
 def test_days_and_breaks_can_be_taken_apart():

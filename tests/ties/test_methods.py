@@ -59,7 +59,7 @@ def test_the_kept_pairs_are_those_that_scoring_all_pairs_gives(seed, step, metho
         patch.setattr(shortlist, "OVERALL", 12)
         patch.setattr(sweep, "BATCH_VISITS_SEEN", 300)
         kept = find_ties(log, chosen, among=among).pairs
-        patch.setattr(shortlist, "_BAND", 100)
+        patch.setattr("socialink.ties.pairs._BAND", 100)
         every = find_ties(log, replace(chosen, all_pairs=True)).pairs
     ends = every[["student_a", "student_b"]]
     places = ends.stack().to_frame("id").groupby("id").cumcount().to_numpy().reshape(-1, 2)

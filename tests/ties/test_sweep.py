@@ -10,8 +10,7 @@ from socialink.data.tables import CheckIns
 from socialink.errors import Cancelled, InputError
 from socialink.progress import Progress
 from socialink.ties import sweep as sweeping
-from socialink.ties.sorting import sorted_rows
-from socialink.ties.sweep import meetings_of, sweep
+from socialink.ties.sweep import sweep
 from socialink.ties.visits import find_cells, find_visits
 from tests.ties import reference
 
@@ -35,17 +34,13 @@ def crowd(students):
     return CheckIns(pd.DataFrame({"student": range(students), "time": 0, "place": "gate"}))
 
 
-@given(reference.logs, st.sampled_from([5, 0, 4.1, 60]), st.sampled_from([None, 1800]))
-def test_meetings_and_their_order_match_the_definition(log, gamma, window):
+@given(reference.logs, st.sampled_from([5, 0, 4.1, 60]))
+def test_meetings_and_their_order_match_the_definition(log, gamma):
     visits = find_visits(log, gamma)
-    expected = reference.meetings_by_pair(reference.visits_of(log, gamma), window or round(gamma * 60))
+    expected = reference.meetings_by_pair(reference.visits_of(log, gamma), round(gamma * 60))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(sweeping, "BATCH_VISITS_SEEN", 40)
-        assert listed(visits, sweep(visits, lambda batch: batch, window=window)) == expected
-        both = listed(visits, sweep(visits, lambda batch: batch, window=window, both_ways=True))
-    assert both.keys() == expected.keys() | {pair[::-1] for pair in expected}
-    own = {pair: each for pair, each in both.items() if pair[0] == visits.students[1]}
-    assert listed(visits, [meetings_of(visits, 1, window)]) == own
+        assert listed(visits, sweep(visits, lambda batch: batch)) == expected
 
 
 @given(reference.logs, st.sampled_from([15, 7.5, 1440]))
@@ -59,13 +54,6 @@ def test_cell_entropy_matches_the_definition(log, p):
 def test_a_chain_of_swipes_is_one_visit():
     log = CheckIns(pd.DataFrame({"student": "a", "place": "x", "time": [0, 246, 492, 739]}))
     assert find_visits(log, 4.1).time.tolist() == [0, 739]
-
-
-@pytest.mark.parametrize("size", [5, 2**30, 2**62])
-def test_rows_sort_alike_whether_or_not_they_can_be_packed(size):
-    random = np.random.default_rng(0)
-    columns = [random.integers(-3, 3, 99, np.int32), *random.integers(-size, size, (2, 99))]
-    assert list(zip(*sorted_rows(*columns), strict=True)) == sorted(zip(*columns, strict=True))
 
 
 def test_a_crowd_is_swept_in_small_batches_and_can_be_cancelled(monkeypatch):

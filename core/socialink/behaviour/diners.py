@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from socialink.arrays import distinct
 from socialink.behaviour.kinds import KIND_CODES, record_kinds
 from socialink.behaviour.parameters import PlaceParameters
 from socialink.data.tables import DAY, CheckIns, Places
@@ -63,7 +64,6 @@ def count_diners(
         )
     progress.check()
     cell = (position[kept] * len(used) + canteen) * SLOTS + slot[kept]
-    visits = np.sort(cell << 32 | checkins.codes("student")[meals][kept])
-    cells = visits[np.diff(visits, prepend=-1) > 0] >> 32
+    cells = distinct(cell << 32 | checkins.codes("student")[meals][kept]) >> 32
     counts = np.bincount(cells, minlength=len(days) * len(used) * SLOTS)
     return Diners(checkins.names("place")[used], days, counts.reshape(len(days), len(used), SLOTS))

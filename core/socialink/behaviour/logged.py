@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from socialink.arrays import run_starts
 from socialink.behaviour.kinds import KIND_CODES, record_kinds
 from socialink.behaviour.parameters import PlaceParameters
 from socialink.behaviour.routine import entropy_rates
@@ -25,15 +26,6 @@ Columns = dict[str, np.ndarray]
 
 def _clock(hour: float) -> int:
     return round(hour * HOUR) - DAY_STARTS
-
-
-def _starts(*keys: np.ndarray) -> np.ndarray:
-    """Marks the first row of each run of equal keys."""
-    starts = np.zeros(len(keys[0]), bool)
-    starts[:1] = True
-    for key in keys:
-        starts[1:] |= key[1:] != key[:-1]
-    return starts
 
 
 def _ratio(top: np.ndarray, bottom: np.ndarray, least: float = 1) -> np.ndarray:
@@ -87,7 +79,7 @@ class _Records:
 
     @cached_property
     def opens_day(self) -> np.ndarray:
-        return _starts(self.student, self.day)
+        return run_starts(self.student, self.day)
 
     def firsts(self) -> "_Records":
         return self[self.opens_day]
@@ -128,7 +120,7 @@ def _daily_totals(student: np.ndarray, day: np.ndarray, money: np.ndarray) -> tu
     student_day = student * (last - first + 1) + (day - first)
     bits = min(63 - int(student_day.max()).bit_length(), 48)
     keys = np.sort(student_day << bits | np.minimum(money, (1 << bits) - 1).astype(np.int64))
-    starts = np.flatnonzero(_starts(keys >> bits))
+    starts = np.flatnonzero(run_starts(keys >> bits))
     return (keys[starts] >> bits) // (last - first + 1), np.add.reduceat(
         keys & ((1 << bits) - 1), starts
     ).astype(float)
@@ -193,7 +185,7 @@ def _meal(second: np.ndarray) -> np.ndarray:
 def _meals(records: _Records, weeks: float) -> Columns:
     if not len(records.student):
         return {}
-    meals = records[_starts(records.student, records.day, _meal(records.second))]
+    meals = records[run_starts(records.student, records.day, _meal(records.second))]
     sitting = meals.student * 3 + _meal(meals.second)
     counts, sums, squares = (
         np.bincount(sitting, values, 3 * meals.students).reshape(-1, 3)
@@ -213,9 +205,9 @@ def _daily_rhythm(records: _Records, weeks: float, progress: Progress) -> Column
         return {}
     firsts, lasts = records.firsts(), records.lasts()
     half_hour = (records.second // 1800).astype(np.uint8)
-    distinct = records.opens_day | _starts(half_hour)
-    symbols = half_hour[distinct]
-    bounds = records.student[distinct].searchsorted(np.arange(records.students + 1))
+    changes = records.opens_day | run_starts(half_hour)
+    symbols = half_hour[changes]
+    bounds = records.student[changes].searchsorted(np.arange(records.students + 1))
     chunks = [bounds[first : first + 201] for first in range(0, records.students, 200)]
     rates = progress.map("Measuring routines", lambda chunk: entropy_rates(symbols, chunk), chunks)
     return {

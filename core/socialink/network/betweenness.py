@@ -5,6 +5,7 @@ import pandas as pd
 from numba import njit
 from scipy.sparse.csgraph import connected_components
 
+from socialink.arrays import batch_cuts
 from socialink.network.graph import Network
 from socialink.progress import SILENT, Progress
 
@@ -66,7 +67,7 @@ def betweenness(network: Network, progress: Progress = SILENT) -> pd.Series:
         )
     sources = np.flatnonzero(scale)
     steps = np.cumsum(np.bincount(part, network.degrees())[part[sources]])
-    chunks = np.split(sources, np.flatnonzero(np.diff(steps // _STEPS_PER_CHUNK)) + 1)
+    chunks = np.split(sources, batch_cuts(steps, _STEPS_PER_CHUNK))
     start, neighbour = graph.indptr.astype(np.int64), graph.indices.astype(np.int32)
     parts = progress.map(
         "Finding who links groups", lambda some: _dependencies(start, neighbour, some, scale), chunks

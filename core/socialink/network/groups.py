@@ -8,6 +8,7 @@ from numba import njit
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from socialink.arrays import numbered_by_size
 from socialink.network.graph import Network
 from socialink.progress import SILENT, Progress
 
@@ -112,13 +113,6 @@ def merged(graph: sparse.csr_array, group: np.ndarray, count: int) -> sparse.csr
     return sparse.csr_array((cells.data, (group[cells.row], group[cells.col])), shape=(count, count))
 
 
-def _numbered(group: np.ndarray) -> np.ndarray:
-    sizes = np.bincount(group)
-    numbers = np.empty(len(sizes), np.int32)
-    numbers[np.argsort(-sizes, kind="stable")] = np.arange(1, len(sizes) + 1)
-    return np.where(sizes > 1, numbers, NO_GROUP)[group]
-
-
 def _best_tied_first(graph: sparse.csr_array) -> np.ndarray:
     """An order that follows from the ties, so that codes in place of ids give the same groups."""
     own = graph.sum(axis=1)
@@ -139,7 +133,7 @@ def find_groups(network: Network, resolution: float = 1.0, progress: Progress = 
         if count == graph.shape[0]:
             break
         graph, membership = merged(graph, group, count), group[membership]
-        levels.append(_numbered(membership))
+        levels.append(numbered_by_size(membership))
         modularity.append(float(graph.trace() - resolution * (graph.sum(axis=1) ** 2).sum()))
     if not levels:
         return Groups(network.students, np.full((1, len(membership)), NO_GROUP), (0.0,))

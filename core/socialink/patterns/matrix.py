@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from socialink.arrays import distinct
 from socialink.data.tables import DAY, CheckIns
 from socialink.errors import MissingData
 from socialink.progress import SILENT, Progress
@@ -32,12 +33,6 @@ class VisitMatrix:
         return self.levels >= (REGULARLY if visits == "regular" else SOMETIMES)
 
 
-def _distinct(keys: np.ndarray) -> np.ndarray:
-    # Several times as fast as np.unique, which hashes.
-    keys = np.sort(keys)
-    return keys[np.diff(keys, prepend=-1) != 0]
-
-
 def visit_matrix(
     checkins: CheckIns, about: str = "place", regular_share: float = 0.2, progress: Progress = SILENT
 ) -> VisitMatrix:
@@ -59,9 +54,9 @@ def visit_matrix(
     day = checkins.frame["local"].to_numpy() // DAY
     day -= day.min()
     span = int(day.max()) + 1
-    days_in_log = np.bincount(_distinct(student * span + day) // span)
+    days_in_log = np.bincount(distinct(student * span + day) // span)
     progress.check()
-    cells = _distinct(((student * len(items) + item) * span + day)[item >= 0]) // span
+    cells = distinct(((student * len(items) + item) * span + day)[item >= 0]) // span
     days = csr_array(
         (np.ones(len(cells), np.int32), np.divmod(cells, len(items))), shape=(len(students), len(items))
     )

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from socialink.arrays import run_starts, steps_within
 from socialink.data.tables import Contacts, pair_positions
 from socialink.errors import InputError
 from socialink.schoolyard.tracks import TIME_TOLERANCE
@@ -65,7 +66,7 @@ class Touches:
         pair = np.minimum(a, b).astype(np.int64) * len(children) + np.maximum(a, b)
         order = np.lexsort((-duration, pair, time))
         order = order[(a != b)[order]]
-        order = order[(np.diff(pair[order], prepend=-1) != 0) | (np.diff(time[order], prepend=np.nan) != 0)]
+        order = order[run_starts(pair[order], time[order])]
         pair, time, duration = pair[order], time[order], duration[order]
         if (unknown := ~(np.isfinite(duration) & (duration >= 0))).any():
             duration[unknown] = _beat(pair[unknown], time[unknown])
@@ -86,7 +87,7 @@ class Touches:
         check_contact_count(lengths.sum(), "Turn off one contact per second, or analyse each break apart.")
         repeats = lengths.astype(np.int64)
         row = np.repeat(np.arange(len(self)), repeats)
-        later = np.arange(len(row)) - (np.cumsum(repeats) - repeats)[row]
+        later = steps_within(repeats)
         time = self.time[row] + later
         return self._distinct(self.children, self.first[row], self.second[row], time, np.ones(len(row)))
 

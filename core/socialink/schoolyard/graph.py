@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from socialink.arrays import run_starts
 from socialink.schoolyard.contacts import Touches
 from socialink.schoolyard.tracks import Tracks
 
@@ -33,7 +34,7 @@ class TemporalGraph:
     def of(cls, touches: Touches) -> Self:
         met = touches.per_child() > 0
         count = max(met.sum(), 1)
-        opens = np.diff(touches.time, prepend=np.nan) != 0
+        opens = run_starts(touches.time)
         ends = (np.cumsum(met) - 1)[np.column_stack([touches.first, touches.second])]
         nodes, edges = np.unique((np.cumsum(opens) - 1)[:, None] * count + ends, return_inverse=True)
         instant, child = np.divmod(nodes, count)

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from socialink.arrays import run_starts
 from socialink.data.combine import concatenate
 from socialink.data.tables import Contacts, Positions
 from socialink.progress import SILENT, Progress
@@ -42,7 +43,7 @@ def _close_pairs(time: np.ndarray, points: np.ndarray, distance: float, progress
     from scipy.spatial import KDTree
 
     # As a third coordinate, the tick's number keeps different moments out of each other's reach.
-    tick = np.cumsum(np.diff(time, prepend=np.nan) != 0)
+    tick = np.cumsum(run_starts(time))
     cuts = np.unique(np.append(np.searchsorted(tick, tick[::_POINTS_AT_A_TIME]), len(tick)))
     counts = []
 

@@ -3,21 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from socialink.arrays import linked_sets
 from socialink.data.tables import Contacts, pair_positions
 
 _MOST_IN_A_NAME = 3
-
-
-def linked_sets(first: np.ndarray, second: np.ndarray, count: int) -> np.ndarray:
-    """For each of `count` items, the lowest item that a chain of links joins it to."""
-    # SciPy has this, but loading it would add a tenth to the command's time.
-    lowest = np.arange(count)
-    while (lowest[first] != lowest[second]).any():
-        a, b = lowest[first], lowest[second]
-        np.minimum.at(lowest, np.maximum(a, b), np.minimum(a, b))
-        while (lowest[lowest] != lowest).any():
-            lowest = lowest[lowest]
-    return lowest
 
 
 def find_playgroups(contacts: Contacts) -> tuple[dict[str, str], pd.Series]:

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from socialink.arrays import linked_sets
 from socialink.schoolyard.contacts import Touches
 from socialink.schoolyard.parts import Part
-from socialink.schoolyard.playgroups import linked_sets
 from socialink.schoolyard.tracks import Tracks
 
 STATUSES = {"hard_to_reach": "Hard to reach", "left_out": "Cannot tell", "within_reach": "Within reach"}

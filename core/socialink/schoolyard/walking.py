@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from socialink.arrays import linked_sets, numbered_by_size
 from socialink.progress import SILENT, Progress
 from socialink.schoolyard.areas import tracks_of
-from socialink.schoolyard.playgroups import linked_sets
 from socialink.schoolyard.proximity import Proximity
 
 
@@ -26,7 +26,5 @@ def walking_groups(proximity: Proximity, together: float = 0.5, progress: Progre
     by_pair = pd.Series(shares).groupby(episodes.first * len(children) + episodes.second).sum()
     links = by_pair.index[by_pair >= together - 1e-9].to_numpy()
     first, second = np.divmod(links, max(len(children), 1))
-    component = linked_sets(first, second, len(children))
-    sizes = np.bincount(component)
-    number = np.argsort(np.argsort(-sizes, kind="stable")) + 1
-    return pd.Series(number[component], children, name="walking_group")[sizes[component] > 1]
+    number = numbered_by_size(linked_sets(first, second, len(children)))
+    return pd.Series(number, children, np.int64, "walking_group")[number > 0]

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from socialink.arrays import run_starts, sorted_rows
 from socialink.data.tables import Contacts, pair_positions
 from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
+from socialink.ties.pairs import as_ties
 from socialink.ties.parameters import METHODS, TieParameters
 from socialink.ties.result import Ties
-from socialink.ties.shortlist import Among, Shortlist, as_ties
-from socialink.ties.sorting import sorted_rows
+from socialink.ties.shortlist import Among, Shortlist
 
 CONTACT_METHODS = ("evidence", "lte", "count")
 # Sensors report at most this far apart; a longer usual step means that rows are separate events.
@@ -51,7 +52,7 @@ def find_spells(log: Contacts, progress: Progress = SILENT) -> Spells:
     pair, times, lengths = sorted_rows(pair, times, lengths)
     progress.check()
     start, length = instants[times], known[lengths]
-    new_pair = np.diff(pair, prepend=-1) != 0
+    new_pair = run_starts(pair)
     steps = np.diff(start)[~new_pair[1:]]
     usual = pd.Series(steps[(steps > 0) & (steps <= _LONGEST_TICK_MS)]).mode()
     end = start + np.where(length > 0, length, usual.iloc[0] if len(usual) else 1000)
@@ -75,7 +76,7 @@ def contact_ties(
             f"Choose one of these methods: {', '.join(CONTACT_METHODS)}."
         )
     spells = progress.reuse(find_spells, log)
-    new_pair = (np.diff(spells.a, prepend=-1) != 0) | (np.diff(spells.b, prepend=-1) != 0)
+    new_pair = run_starts(spells.a, spells.b)
     weight = spells.seconds
     if parameters.method == "lte":
         gap = np.diff(spells.start, prepend=0)

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from numba import njit
 
+from socialink.arrays import run_starts, sorted_rows
 from socialink.data.tables import DAY, CheckIns
 from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
-from socialink.ties.sorting import sorted_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +74,7 @@ def _summaries(group: np.ndarray, values: np.ndarray, groups: int, mode_step: fl
     if not len(group):
         return summaries
     values = distinct[codes].astype(float)
-    new_group = np.diff(group, prepend=-1) != 0
+    new_group = run_starts(group)
     first = np.flatnonzero(new_group)
     size = np.diff(first, append=len(values))
     quantiles = []
@@ -83,7 +83,7 @@ def _summaries(group: np.ndarray, values: np.ndarray, groups: int, mode_step: fl
         below = first + whole.astype(int)
         quantiles.append(values[below] + part * (values[below + (part > 0)] - values[below]))
     rounded = values // mode_step * mode_step if mode_step else values
-    runs = np.flatnonzero(new_group | (np.diff(rounded, prepend=0) != 0))
+    runs = np.flatnonzero(run_starts(group, rounded))
     # The longest run of equal values in each group; of equal runs, the first.
     merit = np.diff(runs, append=len(values)) * (len(values) + 1) - runs
     modes = rounded[-np.maximum.reduceat(merit, np.flatnonzero(new_group[runs])) % (len(values) + 1)]

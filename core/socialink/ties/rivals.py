@@ -9,11 +9,12 @@ from numba import njit
 
 from socialink.data.tables import DAY
 from socialink.progress import SILENT, Progress
+from socialink.ties.pairs import Pairs, as_ties
 from socialink.ties.parameters import TieParameters
 from socialink.ties.result import Ties
 from socialink.ties.seba import Weighting, ranked_mix, scorer
-from socialink.ties.shortlist import Among, Pairs, Shortlist, as_ties
-from socialink.ties.sweep import Meetings, batches, find_reach, sweep
+from socialink.ties.shortlist import Among, Shortlist
+from socialink.ties.sweep import Meetings, check_limits, find_reach, sweep, visits_seen
 from socialink.ties.visits import Visits, find_cells
 
 EBM_ALPHA, EBM_BETA = 0.483, 0.52
@@ -68,7 +69,7 @@ def _walk2friends(visits: Visits, parameters: TieParameters, progress: Progress)
     from socialink.ties.walks import cosines, visit_vectors
 
     # A log past the limits is refused before the slow learning.
-    batches(visits, progress.reuse(find_reach, visits, visits.window))
+    check_limits(visits, visits_seen(visits, progress.reuse(find_reach, visits, visits.window)))
     vectors = progress.reuse(visit_vectors, visits)
     return lambda meetings: cosines(vectors, meetings.a, meetings.b)
 

@@ -12,9 +12,10 @@ from numba import njit
 
 from socialink.progress import SILENT, Progress
 from socialink.ties.habits import Habits
+from socialink.ties.pairs import Pairs, as_ties, ranked, take
 from socialink.ties.parameters import TieParameters
 from socialink.ties.result import Ties
-from socialink.ties.shortlist import Among, Pairs, Shortlist, as_ties, ranked, strongest, take
+from socialink.ties.shortlist import Among, Shortlist, strongest
 from socialink.ties.sweep import Meetings, sweep
 from socialink.ties.visits import Visits, find_cells
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from socialink.arrays import batch_cuts
 from socialink.errors import InputError
 from socialink.progress import SILENT, Progress, Result
 from socialink.ties.prefetch import prefetch
@@ -90,7 +91,6 @@ def _gather(
     first: int,
     last: int,
     room: int,
-    both_ways: bool,
     student: np.ndarray,
     time: np.ndarray,
     by_student: np.ndarray,
@@ -111,7 +111,6 @@ def _gather(
     for me in range(first, last):
         own = by_student[student_start[me] : student_start[me + 1]]
         lows, highs, times = low[own], high[own], time[own]
-        least = 0 if both_ways else me
         count = np.uint64(0)
         for turn in range(len(own)):
             ahead = min(turn + 4, len(own) - 1)
@@ -123,7 +122,7 @@ def _gather(
                 partner = student[other]
                 found[count], partners[count], visit_of[count] = other, partner, turn
                 apart[count] = time[other] - now
-                count += np.uint64((partner >= least) & (partner != me))
+                count += np.uint64(partner > me)
         first_pair = pairs
         for each in range(count):
             b[np.uint64(pairs)] = partners[each]
@@ -156,41 +155,33 @@ def _gather(
     return a[:pairs], b[:pairs], start[: pairs + 1], mine[:meetings], theirs[:meetings], delta[:meetings]
 
 
-def meetings_in(
-    visits: Visits, reach: Reach, window: int, first: int, last: int, room: int, both: bool
-) -> Meetings:
-    """The meetings of students `first:last`. `room` is at least the total reach of their visits."""
+def meetings_in(visits: Visits, reach: Reach, first: int, last: int, room: int) -> Meetings:
+    """The meetings of students `first:last` with later ones. `room` is at least their visits' total reach."""
     arrays = visits.student, visits.time, visits.by_student, visits.student_start, reach.low, reach.high
-    return Meetings(*_gather(first, last, room, both, *arrays))
+    return Meetings(*_gather(first, last, room, *arrays))
 
 
-def meetings_of(
-    visits: Visits, student: int, window: int | None = None, progress: Progress = SILENT
-) -> Meetings:
-    """One student's meetings with everyone else. Here `a` is always that student."""
-    window = visits.window if window is None else window
-    reach = progress.reuse(find_reach, visits, window)
-    own = visits.by_student[visits.student_start[student] : visits.student_start[student + 1]]
-    room = int((reach.high[own] - reach.low[own]).sum())
-    return meetings_in(visits, reach, window, student, student + 1, room, True)
+def visits_seen(visits: Visits, reach: Reach) -> np.ndarray:
+    """For each student, the total reach of their visits."""
+    return np.bincount(visits.student, reach.high - reach.low, len(visits.students)).astype(np.int64)
 
 
-def batches(visits: Visits, reach: Reach, size: int = 0) -> list[tuple[int, int, int]]:
-    """Runs of students (first, last, total reach) that see about `size` visits each, within the limits."""
-    if len(visits.students) > MAX_STUDENTS:
+def check_student_count(count: int) -> None:
+    if count > MAX_STUDENTS:
         raise InputError(
-            f"The log has {len(visits.students):,} students; ties can be found for up to {MAX_STUDENTS:,}. "
+            f"The log has {count:,} students; ties can be found for up to {MAX_STUDENTS:,}. "
             "Check that the right column was read as the student."
         )
-    seen = np.bincount(visits.student, reach.high - reach.low, len(visits.students)).astype(np.int64)
+
+
+def check_limits(visits: Visits, seen: np.ndarray) -> None:
+    """Refuse a log with too many students or meetings. `seen` is from `visits_seen`."""
+    check_student_count(len(visits.students))
     if (total := (seen.sum() - len(visits)) // 2) > MAX_MEETINGS:
         raise InputError(
             f"This would compare {total:,} meetings, and the limit is {MAX_MEETINGS:,}. "
             "Choose a shorter meeting window or fewer days."
         )
-    before = np.append(0, seen.cumsum())
-    cuts = np.flatnonzero(np.diff(before[:-1] // (size or BATCH_VISITS_SEEN))) + 1
-    return [(a, b, int(before[b] - before[a])) for a, b in pairwise([0, *cuts.tolist(), len(seen)])]
 
 
 def sweep(
@@ -198,20 +189,19 @@ def sweep(
     score: Callable[[Meetings], Result],
     progress: Progress = SILENT,
     *,
-    window: int | None = None,
-    both_ways: bool = False,
     doing: str = "Finding meetings",
 ) -> list[Result]:
     """Call `score` on batches of meetings, on all cores, and return its results in the order of students.
 
-    Each pair that met is in exactly one batch, and batches do not depend on the number of threads. `window`
-    (seconds) replaces γ, to see near misses too. With `both_ways`, each pair comes twice, once with each
-    student as `a`, so a batch holds all the pairs of its students.
+    Each pair that met is in exactly one batch, and batches do not depend on the number of threads.
     """
-    window = visits.window if window is None else window
-    reach = progress.reuse(find_reach, visits, window)
-    return progress.map(
-        doing,
-        lambda batch: score(meetings_in(visits, reach, window, *batch, both_ways)),
-        batches(visits, reach),
-    )
+    reach = progress.reuse(find_reach, visits, visits.window)
+    seen = visits_seen(visits, reach)
+    check_limits(visits, seen)
+
+    def batch(span: tuple[int, int]) -> Result:
+        first, last = span
+        return score(meetings_in(visits, reach, first, last, int(seen[first:last].sum())))
+
+    cuts = batch_cuts(seen.cumsum() - seen, BATCH_VISITS_SEEN)
+    return progress.map(doing, batch, pairwise([0, *cuts.tolist(), len(seen)]))

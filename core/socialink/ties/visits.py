@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from numba import njit
 
+from socialink.arrays import sorted_rows
 from socialink.data.tables import DAY, CheckIns
 from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
-from socialink.ties.sorting import sorted_rows
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,12 +7,12 @@ from itertools import pairwise
 import numpy as np
 from numba import njit
 
+from socialink.arrays import batch_cuts, run_starts, sorted_rows
 from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
 from socialink.ties import sweep
+from socialink.ties.pairs import Pairs
 from socialink.ties.prefetch import prefetch
-from socialink.ties.shortlist import Pairs
-from socialink.ties.sorting import sorted_rows
 from socialink.ties.visits import find_visits
 from socialink.wifi.cleaning import stays_as_checkins
 from socialink.wifi.overlaps import Overlaps, index_overlaps
@@ -38,7 +38,7 @@ def totals(stays: Stays) -> np.ndarray:
     """What each angle is a share of: a row for each student, of stays, seconds and distinct places."""
     student, count = stays.column("student"), len(stays.students)
     visitor, place = sorted_rows(student.astype(np.int32), stays.column("place").astype(np.int32))
-    first_visit = np.append(True, (np.diff(visitor) != 0) | (np.diff(place) != 0))
+    first_visit = run_starts(visitor, place)
     seconds = np.bincount(student, stays.column("end") - stays.column("start"), count)
     return np.column_stack([np.diff(stays.first_row), seconds, np.bincount(visitor, first_visit, count)])
 
@@ -162,8 +162,7 @@ def sweep_angles(
     `meetings` counts the pairs of stays that start together, overlap long enough, or both.
     """
     students = len(stays.students)
-    if students > sweep.MAX_STUDENTS:
-        raise InputError(f"The log has {students:,} students; the limit is {sweep.MAX_STUDENTS:,}.")
+    sweep.check_student_count(students)
     tolerance, least = whole_seconds(parameters)
     visits = progress.reuse(find_visits, progress.reuse(stays_as_checkins, stays), 0.0)
     steps: list[Callable] = [
@@ -172,7 +171,7 @@ def sweep_angles(
         lambda: totals(stays),
     ]
     overlaps, reach, sizes = progress.map("Indexing stays", lambda step: step(), steps)
-    near = np.bincount(visits.student, reach.high - reach.low, students).astype(np.int64)
+    near = sweep.visits_seen(visits, reach)
     searches = overlaps.searches
     scanned = searches[:, 4] - searches[:, 3] + (searches[:, 6] - searches[:, 5])
     around = np.add.reduceat(scanned, visits.student_start[:-1], dtype=np.int64)
@@ -183,13 +182,11 @@ def sweep_angles(
             "Choose fewer days or a shorter tolerance."
         )
     partners = np.minimum(near + around, students - 1 - np.arange(students))
-    cuts = [0, *(np.flatnonzero(np.diff((work.cumsum() - work) // _BATCH_WORK)) + 1).tolist(), students]
+    cuts = [0, *batch_cuts(work.cumsum() - work, _BATCH_WORK).tolist(), students]
 
     def batch(span: tuple[int, int]) -> None:
         first, last = span
-        arrivals = sweep.meetings_in(
-            visits, reach, tolerance, first, last, int(near[first:last].sum()), False
-        )
+        arrivals = sweep.meetings_in(visits, reach, first, last, int(near[first:last].sum()))
         mine = visits.time[arrivals.mine]
         chains = longest_chains(arrivals.start, mine, mine + arrivals.delta)
         room = int(partners[first:last].sum())

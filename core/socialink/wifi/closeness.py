@@ -4,8 +4,9 @@ import numpy as np
 
 from socialink.data.tables import Survey
 from socialink.progress import SILENT, Progress
+from socialink.ties.pairs import Pairs, as_ties
 from socialink.ties.result import Ties
-from socialink.ties.shortlist import Pairs, Shortlist, as_ties
+from socialink.ties.shortlist import Shortlist
 from socialink.wifi.angles import ANGLES, sweep_angles
 from socialink.wifi.boosting import boost
 from socialink.wifi.labels import enough_labels, labelled_pairs

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numba import njit
 
+from socialink.arrays import batch_cuts
 from socialink.data.tables import DAY
 from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
@@ -72,7 +73,7 @@ def _in_batches(
         for each in (a, b, stays.first_row, *map(stays.column, ("place", "start", "end")))
     )
     arrays, work = (first_row, place, start, end), np.diff(first_row)[a] + np.diff(first_row)[b]
-    cuts = [0, *(np.flatnonzero(np.diff(work.cumsum() // _BATCH_STAYS)) + 1), len(a)]
+    cuts = [0, *batch_cuts(work.cumsum(), _BATCH_STAYS), len(a)]
 
     def batch(span: tuple[int, int]) -> np.ndarray:
         rows = slice(*span)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from socialink.arrays import distinct
 from socialink.data.tables import DAY, Places, WifiLog, labels
 from socialink.progress import SILENT, Progress
 from socialink.wifi.cleaning import device_codes, locate
@@ -27,10 +28,9 @@ class Usage:
 
 
 def _counts(group: np.ndarray, groups: int, device: np.ndarray) -> dict[str, np.ndarray]:
-    seen = np.sort(device.astype(np.int64) * groups + group)
-    distinct = seen[np.diff(seen, prepend=-1) != 0]
+    seen = distinct(device.astype(np.int64) * groups + group)
     return {
-        "devices": np.bincount(distinct % groups, minlength=groups),
+        "devices": np.bincount(seen % groups, minlength=groups),
         "records": np.bincount(group, minlength=groups),
     }
 

@@ -14,6 +14,7 @@ from socialink.ties.accuracy.comparison import Comparison
 from socialink.ties.accuracy.folds import FOLDS, Folds
 from socialink.ties.accuracy.ranking import Ranking
 from socialink.ties.habits import find_habits
+from socialink.ties.pairs import keys_of
 from socialink.ties.parameters import TieParameters
 from socialink.ties.seba import KEPT_SWEEPS, Weighting, contenders, scorer
 from socialink.ties.sweep import Meetings, sweep
@@ -43,13 +44,13 @@ def _sums(
     The maxima, of D^(1 − q) and of F, come second.
     """
     scorers = [scorer(visits, weighting, progress) for weighting in weightings]
-    wanted = np.append(a.astype(np.int64) << 32 | b, np.iinfo(np.int64).max)
+    wanted = np.append(keys_of(a, b), np.iinfo(np.int64).max)
     involved = np.isin(np.arange(len(visits.students)), [a, b])
     sums = np.zeros((len(weightings), len(a), 2), np.float32)
 
     def score(meetings: Meetings) -> None:
         meetings = meetings.only(involved[meetings.a] & involved[meetings.b])
-        codes = meetings.a.astype(np.int64) << 32 | meetings.b
+        codes = keys_of(meetings.a, meetings.b)
         rows = np.searchsorted(wanted, codes)
         found = wanted[rows] == codes
         meetings, rows = meetings.only(found), rows[found]

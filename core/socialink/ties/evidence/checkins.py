@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from socialink.arrays import ranks_within
 from socialink.data.tables import StudentList
 from socialink.progress import SILENT, Progress
 from socialink.ties.evidence.cohorts import fit_cohorts
-from socialink.ties.evidence.keys import ends_of, keys_of, look_up, ranks_within
 from socialink.ties.evidence.profiles import row_products
 from socialink.ties.evidence.ratios import JOINS, RATES, logistic
 from socialink.ties.evidence.scene import Batch, Scene
@@ -20,7 +20,8 @@ from socialink.ties.evidence.verdicts import (
     strength_of,
 )
 from socialink.ties.evidence.weighing import Model, first_prior, weigh
-from socialink.ties.shortlist import OVERALL, PER_STUDENT, Pairs, join, take
+from socialink.ties.pairs import Pairs, ends_of, join, keys_of, look_up, take
+from socialink.ties.shortlist import OVERALL, PER_STUDENT
 from socialink.ties.sweep import find_reach
 from socialink.ties.visits import Visits
 

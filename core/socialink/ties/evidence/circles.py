@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 
-from socialink.ties.evidence.keys import keys_of, look_up, ranks_within
+from socialink.arrays import ranks_within, steps_within
 from socialink.ties.evidence.ratios import logistic
-from socialink.ties.shortlist import Pairs
+from socialink.ties.pairs import Pairs, keys_of, look_up
 
 _LIKELY = 0.05
 # Only a student's likeliest ties link up their other ties, which bounds the work around a hub.
@@ -47,7 +47,7 @@ class Circles:
         # Each link is paired with the links of its hub that rank before it.
         before = rank[order]
         later = np.repeat(np.arange(len(order)), before)
-        earlier = later - 1 - (np.arange(len(later)) - np.repeat(before.cumsum() - before, before))
+        earlier = later - 1 - steps_within(before)
         one, other = order[later], order[earlier]
         keys, wedge = np.unique(keys_of(spoke[one], spoke[other]), return_inverse=True)
         # In the hub's place, a student who swipes less would be seen less.

@@ -4,15 +4,15 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import betainc
 
+from socialink.arrays import ranks_within, run_starts
 from socialink.data.tables import DAY, StudentList
 from socialink.progress import SILENT, Progress
 from socialink.ties.contacts import Spells
 from socialink.ties.evidence.classes import Classes
 from socialink.ties.evidence.encounters import INNER, REGULARS
-from socialink.ties.evidence.keys import ranks_within
 from socialink.ties.evidence.profiles import row_products, unit_rows
 from socialink.ties.evidence.verdicts import CLEAR
-from socialink.ties.shortlist import Pairs
+from socialink.ties.pairs import Pairs
 
 # Spells less than this many seconds apart are one occasion.
 OCCASION = 120
@@ -84,7 +84,7 @@ def weigh_contacts(spells: Spells, students: StudentList | None, progress: Progr
     """Every pair that was in contact, sorted by `a`, then `b`, with the columns of the evidence method."""
     progress.report("Weighing contacts")
     classes, everyone = Classes.of(spells.students, students), len(spells.students)
-    new_pair = (np.diff(spells.a, prepend=-1) != 0) | (np.diff(spells.b, prepend=-1) != 0)
+    new_pair = run_starts(spells.a, spells.b)
     pair, a, b = new_pair.cumsum() - 1, spells.a[new_pair], spells.b[new_pair]
     meetings = np.bincount(pair)
     pause = spells.start - np.roll(spells.start + spells.seconds, 1)

@@ -6,9 +6,10 @@ from socialink.data.tables import CheckIns, Contacts, StudentList
 from socialink.progress import SILENT, Progress
 from socialink.ties.contacts import find_spells
 from socialink.ties.evidence.checkins import weigh_pairs
+from socialink.ties.pairs import Pairs, as_ties
 from socialink.ties.parameters import TieParameters
 from socialink.ties.result import Ties
-from socialink.ties.shortlist import Among, Pairs, Shortlist, as_ties
+from socialink.ties.shortlist import Among, Shortlist
 from socialink.ties.visits import find_visits
 
 _COLUMNS = {

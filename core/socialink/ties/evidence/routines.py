@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
+from socialink.arrays import batch_cuts, sorted_rows
 from socialink.data.tables import DAY
 from socialink.progress import Progress
 from socialink.ties.evidence.lags import Lags
 from socialink.ties.evidence.mixing import shares_by_place
-from socialink.ties.sorting import sorted_rows
 from socialink.ties.sweep import Reach, find_reach
 from socialink.ties.visits import Cells, Visits
 
@@ -129,7 +129,7 @@ def find_routines(
             np.float32(1),
         )
 
-    cuts = np.flatnonzero(np.diff(visits.student_start[:-1] // _VISITS_AT_A_TIME)) + 1
+    cuts = batch_cuts(visits.student_start[:-1], _VISITS_AT_A_TIME)
     progress.map("Learning routines", work, np.split(np.arange(len(activity)), cuts))
 
     moment = lags.close // 8

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from socialink.arrays import batch_cuts
 from socialink.data.tables import StudentList
 from socialink.progress import Progress
 from socialink.ties.evidence.classes import Classes
@@ -14,7 +15,7 @@ from socialink.ties.evidence.encounters import Encounters, gather
 from socialink.ties.evidence.lags import Lags
 from socialink.ties.evidence.profiles import Profiles
 from socialink.ties.evidence.routines import Routines, count_days, find_routines, visits_of
-from socialink.ties.sweep import Reach, batches, find_reach
+from socialink.ties.sweep import Reach, check_limits, find_reach, visits_seen
 from socialink.ties.visits import Visits, find_cells
 
 _BATCH_VISITS_SEEN = 3_000_000
@@ -60,8 +61,8 @@ class Scene:
     def of(cls, visits: Visits, students: StudentList | None, progress: Progress) -> Self:
         lags = Lags.first_guess(visits)
         wide = find_reach(visits, lags.wide * lags.step, progress)
-        batches(visits, wide)  # Refuses a log past the limits.
-        seen = np.bincount(visits.student, wide.high - wide.low, len(visits.students)).astype(np.int64)
+        seen = visits_seen(visits, wide)
+        check_limits(visits, seen)
         sizes = np.diff(visits.student_start)
         order = _in_order_of_visits(visits)
         present = order[sizes[order] > 0]
@@ -86,7 +87,7 @@ class Scene:
     def split(self, students: np.ndarray, parts: int = 1) -> list[np.ndarray]:
         """`students` in runs that are quick to weigh. Ask for more `parts` to weigh all their pairs."""
         work = self.seen[students] + 30 * self.sizes[students]
-        return np.split(students, np.flatnonzero(np.diff(work.cumsum() * parts // _BATCH_VISITS_SEEN)) + 1)
+        return np.split(students, batch_cuts(work.cumsum() * parts, _BATCH_VISITS_SEEN))
 
     def batch(self, students: np.ndarray, lags: Lags, near: Reach, also: np.ndarray | None = None) -> Batch:
         """The encounters of `students` with their candidates, found within `near`, and with `also`."""

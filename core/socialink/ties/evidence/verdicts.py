@@ -6,11 +6,10 @@ from typing import Self
 import numpy as np
 
 from socialink.ties.evidence.circles import Circles
-from socialink.ties.evidence.keys import ends_of, keys_of, look_up
 from socialink.ties.evidence.profiles import row_products
 from socialink.ties.evidence.ratios import logistic
 from socialink.ties.evidence.scene import Scene
-from socialink.ties.shortlist import Pairs
+from socialink.ties.pairs import Pairs, ends_of, keys_of, look_up
 
 CLEAR = 0.05
 # Each lookalike is taken to be at least this common next to ties, whatever the log suggests. The second

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
+from socialink.arrays import run_starts
 from socialink.data.tables import DAY
 from socialink.ties.evidence.cohorts import chances
 from socialink.ties.evidence.lags import Lags
@@ -12,7 +13,7 @@ from socialink.ties.evidence.lookalikes import weigh_lookalikes
 from socialink.ties.evidence.ratios import JOINS, RATES, by_rate, log_ratios, logistic, mixed
 from socialink.ties.evidence.routines import part_of_day
 from socialink.ties.evidence.scene import Batch, Scene
-from socialink.ties.shortlist import Pairs
+from socialink.ties.pairs import Pairs
 from socialink.ties.sweep import Reach
 
 # Encounters less than this many seconds apart, such as at a gate and then at a till, are one occasion.
@@ -141,7 +142,7 @@ def weigh(scene: Scene, batch: Batch, model: Model) -> Weighed:
         privacy = np.log(total(counted / crowd[turn]) * total(counted / visitors[turn]))
     telling = close[tight[close] > 1]
     day = (local // DAY)[turn[telling]]
-    new_day = (np.diff(day, prepend=0) != 0) | (np.diff(pair[telling], prepend=-1) != 0)
+    new_day = run_starts(pair[telling], day)
     sums = {
         "a": found.a,
         "b": found.b,

@@ -14,8 +14,8 @@ from socialink.ties.evidence.ratios import logistic
 from socialink.ties.evidence.routines import visits_of
 from socialink.ties.evidence.verdicts import CLEAR, FEWEST_DAYS
 from socialink.ties.evidence.weighing import weigh
+from socialink.ties.pairs import Pairs, take
 from socialink.ties.parameters import TieParameters
-from socialink.ties.shortlist import Pairs, take
 from socialink.ties.visits import find_visits
 
 _NEVER = "{a} and {b} were never recorded together."
