@@ -15,10 +15,10 @@ from scipy.stats import false_discovery_control
 from socialink.arrays import ranks_within
 from socialink.data.tables import CheckIns, StudentList
 from socialink.progress import SILENT
+from socialink.stats import false_discovery_rates
 from socialink.ties.evidence.circles import Circles
 from socialink.ties.evidence.classes import Classes
 from socialink.ties.evidence.cohorts import _around
-from socialink.ties.evidence.contacts import _false_discovery_rates
 from socialink.ties.evidence.lags import Lags
 from socialink.ties.evidence.lookalikes import weigh_lookalikes
 from socialink.ties.evidence.mixing import best_shares
@@ -215,7 +215,7 @@ def test_q_values(rng):
     np.testing.assert_allclose(q_values(doubt), [max(doubt[doubt <= own].mean(), own / 4) for own in doubt])
     p_value = rng.random(20) ** 6
     wanted = false_discovery_control(np.r_[p_value, np.ones(30)])[:20]
-    np.testing.assert_allclose(_false_discovery_rates(p_value, 50), wanted)
+    np.testing.assert_allclose(false_discovery_rates(p_value, 50), wanted)
 
 
 def test_shares_match_a_general_optimiser():

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from socialink.behaviour.model.blend import FOLDS, content_order, deal_folds
+from socialink.behaviour.model.blend import content_order, deal_folds
 from socialink.behaviour.model.scaling import sane_limits
 from socialink.behaviour.parameters import PredictionParameters
 from socialink.behaviour.predictors import (
@@ -28,6 +28,7 @@ from socialink.behaviour.validation import (
 from socialink.behaviour.vocabulary import GRADE
 from socialink.errors import InputError
 from socialink.progress import Progress
+from socialink.stats import FOLDS
 
 FEWEST_ROWS = 15
 MOST_ROWS = 200_000

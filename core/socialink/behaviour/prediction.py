@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from socialink.behaviour.fitting import Fit, fit_column
-from socialink.behaviour.model.blend import FOLDS, MEMBERS, Blend, map_single_threaded
+from socialink.behaviour.model.blend import MEMBERS, Blend, map_single_threaded
 from socialink.behaviour.model.scaling import plausible_range, sane_limits
 from socialink.behaviour.parameters import PredictionParameters
 from socialink.behaviour.predictors import (
@@ -20,6 +20,7 @@ from socialink.behaviour.validation import (
 )
 from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
+from socialink.stats import FOLDS
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from socialink.behaviour.model.blend import FOLDS, MEMBERS, Blend, fit_nested, map_single_threaded
+from socialink.behaviour.model.blend import MEMBERS, Blend, fit_nested, map_single_threaded
 from socialink.behaviour.model.scaling import Scaler
 from socialink.behaviour.predictors import Encoded
 from socialink.progress import Progress
+from socialink.stats import FOLDS
 
 MODELS = ("naive", *MEMBERS, "combined")
 _BAND = 150
@@ -110,6 +111,7 @@ def importance(run: Validated, progress: Progress) -> pd.Series:
     return pd.Series(grown.reshape(FOLDS, -1).mean(axis=0) / run.losses("naive").mean(), names)
 
 
+# scikit-learn has these scores, but importing it would slow the start of `predict` and `forecast`.
 def number_scores(actual: np.ndarray, predicted: np.ndarray) -> dict[str, float]:
     errors = predicted - actual
     return {"r2": 1 - np.square(errors).mean() / (actual.var() or np.nan), "mae": np.abs(errors).mean()}

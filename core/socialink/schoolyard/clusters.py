@@ -95,6 +95,7 @@ class Clusters:
 
 def spread_scores(profiles: np.ndarray, labels: np.ndarray) -> tuple[float, float]:
     """Calinski–Harabasz (higher is better) and Davies–Bouldin (lower is better), by Euclidean distance."""
+    # scikit-learn has both, but importing it would slow the start of `proximity`.
     _, cluster, sizes = np.unique(labels, return_inverse=True, return_counts=True)
     centres = pd.DataFrame(profiles).groupby(cluster).mean().to_numpy() - profiles.mean(axis=0)
     strays = np.linalg.norm(profiles - profiles.mean(axis=0) - centres[cluster], axis=1)

@@ -9,9 +9,10 @@ from sklearn.metrics import auc, roc_curve
 from socialink.data.tables import Survey
 from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
+from socialink.stats import FOLDS
 from socialink.wifi.angles import ANGLES
 from socialink.wifi.boosting import ROUNDS, boost
-from socialink.wifi.labels import FEWEST_LABELS, FOLDS, enough_labels, folds, labelled_pairs
+from socialink.wifi.labels import FEWEST_LABELS, enough_labels, folds, labelled_pairs
 from socialink.wifi.pairs import pair_angles
 from socialink.wifi.parameters import ClosenessParameters
 from socialink.wifi.stays import Stays

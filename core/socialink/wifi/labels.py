@@ -8,11 +8,11 @@ import pandas as pd
 from socialink.data.tables import Survey, pair_positions
 from socialink.errors import MissingData
 from socialink.progress import SILENT, Progress
+from socialink.stats import stratified_folds
 from socialink.wifi.stays import Stays
 
 # Three weights and a small tree gain nothing from more.
 MAX_PAIRS = 20_000
-FOLDS = 5
 # Fewer close pairs than this, or fewer other pairs, are too few to learn from.
 FEWEST_LABELS = 10
 
@@ -83,8 +83,5 @@ def typed_labels(survey: Survey | None) -> Survey:
 
 
 def folds(classes: np.ndarray) -> np.ndarray:
-    """A seeded fold number for each row, with every class spread evenly."""
-    shuffled = np.random.default_rng(0).permutation(len(classes))
-    fold = np.empty(len(classes), int)
-    fold[shuffled[np.argsort(classes[shuffled], kind="stable")]] = np.arange(len(classes)) % FOLDS
-    return fold
+    """Each pair's fold. The seed is fixed, so that methods are compared on the same folds."""
+    return stratified_folds(classes, seed=0)

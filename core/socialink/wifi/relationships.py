@@ -8,8 +8,9 @@ import pandas as pd
 from socialink.data.tables import PAIR_COLUMNS, StudentList, Survey, pair_positions
 from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
+from socialink.stats import FOLDS
 from socialink.ties.result import Ties
-from socialink.wifi.labels import FOLDS, folds, labelled_pairs, typed_labels
+from socialink.wifi.labels import folds, labelled_pairs, typed_labels
 from socialink.wifi.pairs import context_similarity
 from socialink.wifi.parameters import ClosenessParameters, PeriodParameters, TypeParameters
 from socialink.wifi.stays import Stays

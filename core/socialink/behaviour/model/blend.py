@@ -18,9 +18,10 @@ from socialink.behaviour.model.clusters import Clusters
 from socialink.behaviour.model.network import Network
 from socialink.behaviour.model.scaling import Scaler, plausible_range
 from socialink.progress import Item, Progress, Result
+from socialink.stats import FOLDS, stratified_folds
 
 MEMBERS = ("boosting", "network", "kmeans")
-FOLDS = 5
+
 _thread_pools = cache(ThreadpoolController)
 
 
@@ -41,9 +42,7 @@ def deal_folds(target: np.ndarray, groups: np.ndarray | None, seed: int) -> np.n
     """A fold for each row. Classes are spread evenly, and rows of one group stay together."""
     group = np.arange(len(target)) if groups is None else pd.factorize(groups)[0]
     first_rows = np.unique(group, return_index=True)[1]
-    shuffled = np.random.default_rng(seed).permutation(len(first_rows))
-    dealt = shuffled[target[first_rows[shuffled]].argmax(axis=1).argsort(kind="stable")]
-    return (dealt.argsort() % FOLDS)[group]
+    return stratified_folds(target[first_rows].argmax(axis=1), seed)[group]
 
 
 class Trio:

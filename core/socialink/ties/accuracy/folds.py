@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from socialink.errors import InputError
+from socialink.stats import FOLDS
 
-FOLDS = 5
 LEAST_OF_EACH = 20
 # Fits use at most about this many friends, and as many other pairs, weighted to stand for the rest.
 _MOST_OF_EACH = 15_000

@@ -7,8 +7,9 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from socialink.progress import SILENT, Progress
+from socialink.stats import FOLDS
 from socialink.ties.accuracy.comparison import Comparison
-from socialink.ties.accuracy.folds import FOLDS, Folds
+from socialink.ties.accuracy.folds import Folds
 
 
 def _features(comparison: Comparison, rows: np.ndarray, progress: Progress) -> np.ndarray:

@@ -14,7 +14,8 @@ BUCKET = 20
 class Ranking:
     """Pairs from the strongest down, as one level for each distinct score, with its pairs and friends.
 
-    Pairs with equal scores are never told apart, so no figure depends on their order.
+    Pairs with equal scores are never told apart, so no figure depends on their order. Unlike scikit-learn's
+    measures, these need no row for each of the many pairs that never met.
     """
 
     score: np.ndarray

@@ -10,8 +10,9 @@ from scipy.optimize import nnls
 from socialink.data.tables import CheckIns, Contacts
 from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
+from socialink.stats import FOLDS
 from socialink.ties.accuracy.comparison import Comparison
-from socialink.ties.accuracy.folds import FOLDS, Folds
+from socialink.ties.accuracy.folds import Folds
 from socialink.ties.accuracy.ranking import Ranking
 from socialink.ties.habits import find_habits
 from socialink.ties.pairs import keys_of

@@ -7,6 +7,7 @@ from scipy.special import betainc
 from socialink.arrays import ranks_within, run_starts
 from socialink.data.tables import DAY, StudentList
 from socialink.progress import SILENT, Progress
+from socialink.stats import false_discovery_rates
 from socialink.ties.contacts import Spells
 from socialink.ties.evidence.classes import Classes
 from socialink.ties.evidence.encounters import INNER, REGULARS
@@ -70,16 +71,6 @@ def by_chance(a: np.ndarray, b: np.ndarray, count: np.ndarray, classes: Classes)
     return np.maximum(by_class, np.sqrt(level[a] * level[b]) / (REGULARS - INNER - INNER // 2))
 
 
-def _false_discovery_rates(p_value: np.ndarray, tests: float) -> np.ndarray:
-    """Benjamini and Hochberg's q-values, where the tests not listed have p = 1."""
-    order = np.argsort(p_value)
-    q_value = np.empty(len(order))
-    q_value[order] = np.minimum.accumulate((p_value[order] * tests / np.arange(1, len(order) + 1))[::-1])[
-        ::-1
-    ]
-    return np.minimum(q_value, 1)
-
-
 def weigh_contacts(spells: Spells, students: StudentList | None, progress: Progress = SILENT) -> Pairs:
     """Every pair that was in contact, sorted by `a`, then `b`, with the columns of the evidence method."""
     progress.report("Weighing contacts")
@@ -103,7 +94,7 @@ def weigh_contacts(spells: Spells, students: StudentList | None, progress: Progr
     for family, tests in zip(
         (~shared, shared), classes.possible_pairs(np.ones(everyone, bool)).sum(axis=0), strict=True
     ):
-        q_value[family] = _false_discovery_rates(p_value[family], tests)
+        q_value[family] = false_discovery_rates(p_value[family], tests)
     chosen = np.bincount(pair, spells.seconds * _mingling(spells, classes)) / np.bincount(
         pair, spells.seconds
     )

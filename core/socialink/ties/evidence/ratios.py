@@ -34,6 +34,7 @@ def by_rate(start: np.ndarray, ratio: np.ndarray) -> np.ndarray:
 
 
 def logistic(log_odds: np.ndarray) -> np.ndarray:
+    # Not SciPy's `expit`, which `ties` would otherwise never have to load.
     return np.exp(-np.logaddexp(0, -log_odds))
 
 
