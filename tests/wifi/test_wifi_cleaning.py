@@ -134,7 +134,7 @@ def test_outage_days_toggle_within_ranges():
     assert marked.toggled(date(2025, 3, 7)) == "2025-03-01..2025-03-05, 2025-03-07, 2025-03-09"
 
 
-@pytest.mark.parametrize("text", ["March", "..", "..2025-03-01", "2025-13-01"])
+@pytest.mark.parametrize("text", ["March", "..", "..2025-03-01", "2025-03-01..", "2025-13-01"])
 def test_bad_outage_days_are_refused(text):
     with pytest.raises(InputError, match="not a date"):
         CleaningParameters(outages=text)

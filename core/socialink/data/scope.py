@@ -1,5 +1,6 @@
 """Which days are analysed, and which students are shown."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 
@@ -12,6 +13,18 @@ def parse_day(text: str) -> date | None:
         return date.fromisoformat(text) if text else None
     except ValueError:
         raise InputError(f"{text!r} is not a date. Write it as year-month-day, like 2025-03-31.") from None
+
+
+def parse_day_ranges(text: str) -> list[tuple[date, date]]:
+    """The first and last day of each item in a list like `2025-03-12, 2025-03-20..2025-03-22`."""
+    ranges = []
+    for word in re.sub(r"\s*\.\.\s*", "..", re.sub(r"[,;]", " ", text)).split():
+        ends = word.split("..", 1)
+        days = [day for day in map(parse_day, ends) if day]
+        if len(days) < len(ends):
+            raise InputError(f"{word!r} is not a date. A range needs both ends, like 2025-03-20..2025-03-22.")
+        ranges.append((min(days), max(days)))
+    return ranges
 
 
 @dataclass(frozen=True)

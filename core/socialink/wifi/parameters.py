@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
-from socialink.data.scope import parse_day
+from socialink.data.scope import parse_day_ranges
 from socialink.errors import InputError
 from socialink.parameters import Parameters, parameter
 
@@ -55,12 +55,7 @@ class CleaningParameters(Parameters):
 
     def outage_spans(self) -> list[tuple[int, int]]:
         """The first and last day of each outage, as `date.toordinal` numbers."""
-        spans = []
-        for word in re.sub(r"\s*\.\.\s*", "..", re.sub(r"[,;]", " ", self.outages)).split():
-            first, _, last = word.partition("..")
-            days = [day.toordinal() for day in (parse_day(first or word), parse_day(last)) if day]
-            spans.append((min(days), max(days)))
-        return spans
+        return [(first.toordinal(), last.toordinal()) for first, last in parse_day_ranges(self.outages)]
 
     def toggled(self, day: date) -> str:
         """`outages` with `day` added, or taken out if it is there."""
