@@ -1,14 +1,13 @@
 """`socialink accuracy`: every tie method, judged against a survey."""
 
 import argparse
-import shlex
 
 from socialink.progress import Progress
 from socialink.ties.accuracy.parameters import AccuracyParameters
-from socialink.ties.parameters import TieParameters
-from socialink_gui.cli.inputs import add_inputs, load_study, tell
-from socialink_gui.cli.options import add_parameters, add_tie_options
+from socialink_gui.cli.inputs import add_inputs, load_study
+from socialink_gui.cli.options import add_parameters, add_tie_options, fitted_options
 from socialink_gui.cli.outputs import write_folder
+from socialink_gui.cli.terminal import tell
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,16 +17,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_parameters(parser, AccuracyParameters)
     add_tie_options(parser, skip=("student", "school_class", "all_pairs", "method"))
-
-
-def fitted_options(fitted: TieParameters) -> str:
-    """The options that give S-EBA these settings."""
-    words = ["--method", "seba"]
-    for name in ("q", "p", "alpha", "beta", "behaviour_weight"):
-        words += ["--" + name.replace("_", "-"), f"{getattr(fitted, name):g}"]
-    if fitted.activity_weights:
-        words += ["--activity-weights", *fitted.activity_weights]
-    return shlex.join(words)
 
 
 def run(arguments: argparse.Namespace, progress: Progress) -> None:

@@ -1,14 +1,15 @@
 """`socialink indicators`: each student's behaviour indicators and effort group."""
 
 import argparse
-import sys
 
 from socialink.behaviour.parameters import EffortParameters, IndicatorParameters, PlaceParameters
 from socialink.data.export import write_table
+from socialink.data.reading.summary import counted
 from socialink.errors import InputError
 from socialink.progress import Progress
 from socialink_gui.cli import options
 from socialink_gui.cli.inputs import add_inputs, load_study
+from socialink_gui.cli.terminal import tell
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +34,7 @@ def run(arguments: argparse.Namespace, progress: Progress) -> None:
     except InputError as error:
         if arguments.profiles:
             raise
-        print(error, file=sys.stderr)
+        tell([str(error)])
     else:
         table = table.assign(**groups.members())
         if arguments.profiles:
@@ -44,4 +45,4 @@ def run(arguments: argparse.Namespace, progress: Progress) -> None:
     write_table(table[shown].reset_index(), arguments.out, progress)
     if arguments.meanings:
         write_table(indicators.summary(shown), arguments.meanings)
-    print(f"{indicators.table.shape[1]} indicators for {shown.sum():,} students.")
+    print(f"{counted(indicators.table.shape[1], 'indicator')} for {counted(shown.sum(), 'student')}.")

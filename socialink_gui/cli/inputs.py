@@ -25,6 +25,7 @@ from socialink.progress import Progress
 from socialink.study import Study
 from socialink_gui.cli.options import settings_from
 from socialink_gui.cli.passphrase import unlock_project
+from socialink_gui.cli.terminal import tell
 
 # A long number that is no line number, or the digits in a file's name.
 _MAY_BE_ID = re.compile(r"(?<![Ll]ine )(?<!\d)\d{5,}|\d+(?=\S*\.[A-Za-z])")
@@ -123,11 +124,6 @@ def import_options(arguments: argparse.Namespace) -> ImportOptions:
     return replace(
         options, **{field.name: given[field.name] for field in fields(options) if field.name in given}
     )
-
-
-def tell(lines: Iterable[str]) -> None:
-    for line in lines:
-        print(line, file=sys.stderr)
 
 
 def _discreet(message: str) -> str:

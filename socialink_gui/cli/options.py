@@ -1,6 +1,7 @@
 """Command-line options made from parameter declarations, and back."""
 
 import argparse
+import shlex
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
@@ -67,3 +68,13 @@ def settings_from(arguments: argparse.Namespace, saved: Settings) -> Settings:
             replace(saved.get(group), **{name: given[f"{group.key}.{name}"] for name in names})
         )
     return saved
+
+
+def fitted_options(fitted: TieParameters) -> str:
+    """The options that give S-EBA these settings."""
+    words = ["--method", "seba"]
+    for name in ("q", "p", "alpha", "beta", "behaviour_weight"):
+        words += ["--" + name.replace("_", "-"), f"{getattr(fitted, name):g}"]
+    if fitted.activity_weights:
+        words += ["--activity-weights", *fitted.activity_weights]
+    return shlex.join(words)

@@ -14,9 +14,11 @@ from socialink.data.reading.files import read_plain_table
 from socialink.errors import InputError
 from socialink.parameters import Settings
 from socialink.progress import Progress
+from socialink.wording import some_of
 from socialink_gui.cli import options
-from socialink_gui.cli.inputs import add_inputs, import_options, load_study, load_table, tell
+from socialink_gui.cli.inputs import add_inputs, import_options, load_study, load_table
 from socialink_gui.cli.outputs import write_folder
+from socialink_gui.cli.terminal import tell
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -68,6 +70,5 @@ def run(arguments: argparse.Namespace, progress: Progress) -> None:
         tables["comparisons"] = prediction.comparisons
     write_folder(tables, arguments, progress)
     if left_out := [f"{name} ({reason})" for name, reason in prediction.left_out.items()]:
-        more = f" and {len(left_out) - 12} more" if len(left_out) > 12 else ""
-        tell([f"Not used: {', '.join(left_out[:12])}{more}. Add a column with --include."])
+        tell([f"Not used: {some_of(left_out, 12)}. Add a column with --include."])
     print(prediction.verdict(), *prediction.notes, sep="\n")

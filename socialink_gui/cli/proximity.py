@@ -2,7 +2,6 @@
 
 import argparse
 import re
-import sys
 from dataclasses import replace
 
 import pandas as pd
@@ -17,9 +16,11 @@ from socialink.schoolyard.parameters import ClusterParameters, MapParameters, Pr
 from socialink.schoolyard.proximity import Proximity
 from socialink.schoolyard.walking import walking_groups
 from socialink.study import Study
+from socialink.wording import some_of
 from socialink_gui.cli.inputs import add_inputs, load_study
 from socialink_gui.cli.options import add_parameters
 from socialink_gui.cli.outputs import write_folder
+from socialink_gui.cli.terminal import tell
 
 # Written only when the data allow, so one left by an earlier run would pass for this run's.
 _OPTIONAL_FILES = ("spatiotemporal", "areas", "area_children")
@@ -88,8 +89,5 @@ def run(arguments: argparse.Namespace, progress: Progress) -> None:
         left_out = proximity.children.index[proximity.children["status"] == "left_out"]
         notes = [*proximity.notes, *(f"{stem}.csv is from an earlier run, not this one." for stem in stale)]
         if len(left_out):
-            notes.append(
-                f"Cannot tell (see children.csv): {', '.join(left_out[:20])}{', ...' * (len(left_out) > 20)}"
-            )
-        for note in notes:
-            print(f"{name}: {note}" if apart else note, file=sys.stderr)
+            notes.append(f"Cannot tell (see children.csv): {some_of(left_out, 20)}")
+        tell(f"{name}: {note}" if apart else note for note in notes)

@@ -3,13 +3,15 @@
 import argparse
 from dataclasses import replace
 
+from socialink.data.reading.summary import counted
 from socialink.errors import InputError
 from socialink.network.parameters import NetworkParameters
 from socialink.progress import Progress
 from socialink.schoolyard.parameters import ClusterParameters, ProximityParameters
 from socialink.students.parameters import ChangeParameters, StatusParameters
-from socialink_gui.cli.inputs import add_inputs, load_study, tell
+from socialink_gui.cli.inputs import add_inputs, load_study
 from socialink_gui.cli.options import add_parameters, add_tie_options
+from socialink_gui.cli.terminal import tell
 from socialink_gui.launch import check_system
 from socialink_gui.report.parameters import ReportParameters
 
@@ -42,6 +44,6 @@ def run(arguments: argparse.Namespace, progress: Progress) -> None:
         for offer in offers:
             print(f"{offer.key:40}{'included' if offer.chosen else 'optional':10}{offer.title}")
     elif arguments.every_class:
-        tell([f"Wrote {len(write_class_reports(study, arguments.out))} reports."])
+        tell([f"Wrote {counted(len(write_class_reports(study, arguments.out)), 'report')}."])
     else:
         tell(f"Left out {title}. {reason}" for title, reason in write_report(study, arguments.out).left_out)

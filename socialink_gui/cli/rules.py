@@ -13,8 +13,9 @@ from socialink.patterns.recommend import recommend
 from socialink.progress import Progress
 from socialink.study import Study
 from socialink.wifi.parameters import CleaningParameters
-from socialink_gui.cli.inputs import add_inputs, load_study, tell
+from socialink_gui.cli.inputs import add_inputs, load_study
 from socialink_gui.cli.options import add_parameters
+from socialink_gui.cli.terminal import tell
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr
 
 from socialink.errors import InputError
@@ -38,3 +38,8 @@ def terminal_progress() -> Iterator[Progress]:
             bar.update((finished or 0) - bar.n)
 
         yield Progress(show, StageCache())
+
+
+def tell(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(line, file=sys.stderr)

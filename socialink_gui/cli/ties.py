@@ -7,15 +7,16 @@ import numpy as np
 import pandas as pd
 
 from socialink.data.export import write_table
+from socialink.data.reading.summary import counted
 from socialink.data.tables import CheckIns, Survey
 from socialink.errors import InputError
 from socialink.progress import Progress
 from socialink.study import Study
 from socialink.ties.parameters import TieParameters
 from socialink.ties.result import Ties
-from socialink_gui.cli.accuracy import fitted_options
-from socialink_gui.cli.inputs import add_inputs, load_study, tell
-from socialink_gui.cli.options import add_tie_options
+from socialink_gui.cli.inputs import add_inputs, load_study
+from socialink_gui.cli.options import add_tie_options, fitted_options
+from socialink_gui.cli.terminal import tell
 
 _FITTED = ("alpha", "beta", "behaviour_weight", "activity_weights")
 
@@ -63,9 +64,9 @@ def _outcome(ties: Ties, table: pd.DataFrame, everything: bool) -> str:
         return "No two students met, so the table has no rows."
     if not ties.tested:
         which = "that met" if everything else "from the strongest kept"
-        return f"Wrote {len(table):,} pairs {which}. This method does not say which could be chance."
+        return f"Wrote {counted(len(table), 'pair')} {which}. This method does not say which could be chance."
     if clear := int(table["clear"].sum()):
-        return f"Wrote {len(table):,} pairs, of which {clear:,} are clear ties."
+        return f"Wrote {counted(len(table), 'pair')}, with {counted(clear, 'clear tie')}."
     return (
         "No clear tie was found: no pair stands out from chance. That does not show that there are no "
         "friendships; a longer log may find them."
@@ -81,7 +82,7 @@ def _against(survey: Survey, ties: Ties, table: pd.DataFrame, shown: np.ndarray)
     judged, right, friends = agreement(table[table["clear"]], survey, ties.students[shown])
     return [
         f"The survey covers {judged:,} of the clear ties and calls {right:,} of them friends, "
-        f"of its {friends:,} friendships. `socialink accuracy` compares the methods."
+        f"of its {counted(friends, 'friendship')}. `socialink accuracy` compares the methods."
     ]
 
 

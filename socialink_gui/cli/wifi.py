@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from socialink.data.reading.summary import counted
 from socialink.data.scope import Scope
 from socialink.errors import InputError
 from socialink.progress import Progress
@@ -43,7 +44,7 @@ def _cleaning(study: Study, lines: list[str]) -> Tables:
         f"{stays.records:,} records became {len(stays):,} stays of {len(stays.students):,} students."
     )
     for rule, records, count, unit in stays.removed[stays.removed["records"] > 0].itertuples(index=False):
-        lines.append(f"Removed {records:,} records: {rule.lower()} ({unit}: {count:,}).")
+        lines.append(f"Removed {counted(records, 'record')}: {rule.lower()} ({unit}: {count:,}).")
     shown = study.shown(stays.students)
     return {
         "stays": stays.timeline(shown[stays.column("student")]),

@@ -17,6 +17,7 @@ from socialink.parameters import Settings
 from socialink.progress import Progress, StageCache
 from socialink.study import Study
 from socialink.ties.parameters import TieParameters
+from socialink.wording import some_of
 
 
 def log(*rows):
@@ -122,3 +123,8 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
 def test_a_stored_value_that_is_no_longer_allowed_gives_way_to_the_default():
     stored = Settings({"ties": {"method": "withdrawn", "gamma": 3, "q": 7, "unknown": 1}})
     assert stored.get(TieParameters) == TieParameters(gamma=3)
+
+
+def test_a_long_list_of_names_says_how_many_are_missing():
+    assert some_of(["a", "b"], 2) == "a, b"
+    assert some_of(pd.Index(list("abcde")), 2) == "a, b and 3 more"

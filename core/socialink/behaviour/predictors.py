@@ -9,8 +9,10 @@ import pandas as pd
 
 from socialink.behaviour.vocabulary import GRADE, IDENTIFIER, PERSONAL, SEXES, is_id_name, is_later
 from socialink.errors import InputError
+from socialink.wording import some_of
 
 _MOST_LEVELS = 40
+_MOST_NAMED = 12
 
 
 def column_named(name: str, columns: Iterable[str]) -> str:
@@ -23,9 +25,9 @@ def column_named(name: str, columns: Iterable[str]) -> str:
         return alike[0]
     if name.isdecimal() and 1 <= int(name) <= len(columns):
         return columns[int(name) - 1]
-    shown = get_close_matches(name, columns, 12, 0) if len(columns) > 12 else columns
-    more = ", ..." if len(columns) > 12 else ""
-    raise InputError(f"There is no column {name!r}. The columns are {', '.join(shown)}{more}.")
+    if len(columns) > _MOST_NAMED:
+        columns = get_close_matches(name, columns, len(columns), 0)
+    raise InputError(f"There is no column {name!r}. The columns are {some_of(columns, _MOST_NAMED)}.")
 
 
 def as_text(column: pd.Series) -> pd.Series:

@@ -6,6 +6,7 @@ from socialink.progress import SILENT, Progress
 from socialink.schoolyard.parameters import ProximityParameters
 from socialink.schoolyard.parts import Part, split_study
 from socialink.schoolyard.proximity import Proximity, measure_proximity
+from socialink.wording import some_of
 
 DEFAULTS = ProximityParameters()
 
@@ -25,6 +26,6 @@ def find_proximity(
     name = parameters.part or next(iter(parts))
     if name not in parts:
         raise InputError(
-            f"There is no playgroup, day or break named {name!r}. There are: {', '.join(list(parts)[:12])}."
+            f"There is no playgroup, day or break named {name!r}. There are: {some_of(parts, 12)}."
         )
     return progress.reuse(measure_proximity, parts[name], parameters.window, parameters.expand, keep=4)

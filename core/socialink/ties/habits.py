@@ -11,6 +11,7 @@ from socialink.arrays import run_starts, sorted_rows
 from socialink.data.tables import DAY, CheckIns
 from socialink.errors import InputError
 from socialink.progress import SILENT, Progress
+from socialink.wording import some_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,9 +34,7 @@ class Habits:
             # An activity may be absent from the chosen dates, so an unknown name is no error.
             shares[self.activities == name] = weight
         if not shares.sum():
-            raise InputError(
-                f"No weight is given to any of the activities: {', '.join(self.activities[:20])}."
-            )
+            raise InputError(f"No weight is given to any of the activities: {some_of(self.activities, 20)}.")
         return shares / shares.sum()
 
     def likeness(self, a: np.ndarray, b: np.ndarray, weights: np.ndarray) -> np.ndarray:
