@@ -13,7 +13,7 @@ from socialink_gui.cli.options import option_name
 
 
 def command_words(command: str, project: Path | None, settings: Settings) -> list[str]:
-    """`command` is a subcommand with any fixed words of its own. Options spell out each changed setting."""
+    """`command` is a subcommand with any fixed words of its own. Options spell out the other changes."""
     name, *fixed = shlex.split(command)
     parser = argparse.ArgumentParser()
     importlib.import_module(f"socialink_gui.cli.{COMMANDS[name][0]}").add_arguments(parser)
@@ -22,8 +22,8 @@ def command_words(command: str, project: Path | None, settings: Settings) -> lis
     words = [name, str(project or "school.socialink"), "--fresh", *fixed]
     for group in parser.get_default("parameter_groups") or ():
         for field, value in settings.get(group).changed().items():
-            if f"{group.key}.{field}" in offered:
-                option = option_name(field, group.declarations()[field])
+            option = option_name(field, group.declarations()[field])
+            if f"{group.key}.{field}" in offered and option not in fixed:
                 if isinstance(value, tuple):
                     words += [option, *map(str, value)]
                 else:

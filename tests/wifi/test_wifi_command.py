@@ -1,9 +1,12 @@
 import pandas as pd
 import pytest
 
+from socialink.parameters import Settings
+from socialink.ties.parameters import TieParameters
 from socialink.wifi.closeness import masts_ties
 from socialink.wifi.files import write_wifi
 from socialink_gui.cli import main
+from socialink_gui.cli.replay import command_words
 
 
 @pytest.fixture(scope="module")
@@ -64,3 +67,8 @@ def test_wifi_names_what_is_wrong_and_writes_nothing(folder, tmp_path, capsys, o
     assert main(["wifi", *files, "--out", str(tmp_path / "out"), *options]) == 2
     assert cause in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
+
+
+def test_the_copied_closeness_command_keeps_its_method():
+    words = command_words("ties --method masts", None, Settings().using(TieParameters("seba", gamma=3)))
+    assert words[3:] == ["--method", "masts", "--gamma=3.0", "--out", "ties.csv"]
