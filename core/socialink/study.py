@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from socialink.students.company import Company
     from socialink.students.status import Statuses
     from socialink.ties.accuracy.assessment import Accuracy
+    from socialink.wifi.relationships import TypeModel
     from socialink.wifi.stays import Stays
 
 
@@ -109,8 +110,10 @@ class Study:
                 )
         return self.checkins()
 
-    def ties(self) -> Ties:
+    def ties(self, method: str = "") -> Ties:
+        """The ties by `method`, or else by the method in the settings."""
         parameters = self.get(TieParameters)
+        parameters = replace(parameters, method=method or parameters.method)
         if parameters.method == "masts":
             return self._masts(self.data.survey, parameters.all_pairs)
         from socialink.ties.methods import find_ties
@@ -216,6 +219,22 @@ class Study:
         choices = self.get(AccuracyParameters)
         return self.run(assess, self.log(), self.data.survey, parameters, choices, self.data.students, others)
 
+    def type_model(self) -> "TypeModel":
+        """The survey's relationship types, learnt from the Wi-Fi log."""
+        from socialink.wifi.parameters import ClosenessParameters, PeriodParameters, TypeParameters
+        from socialink.wifi.relationships import fit_types
+
+        groups = (self.get(group) for group in (ClosenessParameters, PeriodParameters, TypeParameters))
+        return self.run(fit_types, self.stays(), self.data.survey, self.data.students, *groups)
+
+    def estimated_types(self) -> pd.DataFrame:
+        """The estimated type of each close pair that has no label, within the class filter."""
+        from socialink.wifi.relationships import estimate_types
+
+        model, ties = self.type_model(), self.ties("masts")
+        estimates, shown = self.run(estimate_types, model, ties), ties.students[self.shown(ties.students)]
+        return estimates[estimates["student_a"].isin(shown) & estimates["student_b"].isin(shown)]
+
     def indicators(self, with_ties: bool = True) -> "Indicators":
         """Each student's behaviour indicators, from whichever tables there are."""
         from socialink.behaviour.indicators import Sources, find_indicators
@@ -227,7 +246,7 @@ class Study:
         if with_ties and self.get(IndicatorParameters).ties:
             # A log with no times of day has indicators but no ties.
             with suppress(InputError):
-                ties = self.using(replace(self.get(TieParameters), method="evidence")).ties()
+                ties = self.ties("evidence")
         sources = Sources(checkins, data.students, data.places, stays, ties)
         return self.run(find_indicators, sources, self.get(PlaceParameters), keep=3)
 

@@ -1,7 +1,6 @@
 """`socialink wifi`: clean a Wi-Fi log, test closeness against labels, and estimate relationship types."""
 
 import argparse
-from dataclasses import replace
 
 import pandas as pd
 
@@ -10,7 +9,6 @@ from socialink.data.scope import Scope
 from socialink.errors import InputError
 from socialink.progress import Progress
 from socialink.study import Study
-from socialink.ties.parameters import TieParameters
 from socialink.wifi.angles import ANGLES
 from socialink.wifi.closeness import angle_weights
 from socialink.wifi.labels import labelled_pairs
@@ -85,13 +83,7 @@ def _test(study: Study, lines: list[str]) -> Tables:
 
 
 def _types(study: Study, lines: list[str]) -> Tables:
-    from socialink.wifi.relationships import estimate_types, fit_types
-
-    groups = (study.get(group) for group in (ClosenessParameters, PeriodParameters, TypeParameters))
-    model = study.run(fit_types, study.stays(), study.data.survey, study.data.students, *groups)
-    ties = study.using(replace(study.get(TieParameters), method="masts")).ties()
-    estimates = study.run(estimate_types, model, ties)
-    shown = ties.students[study.shown(ties.students)]
+    model = study.type_model()
     lines.append(
         f"Relationship types, out of fold: {model.accuracy:.1%} right; guessing gives {model.chance:.1%}. "
         "They are estimates, often wrong for a single pair."
@@ -103,7 +95,7 @@ def _types(study: Study, lines: list[str]) -> Tables:
         "type_scores": model.by_type(),
         "type_confusion": model.confusion().reset_index(allow_duplicates=True),
         "type_tree": trees.reset_index(),
-        "estimated_types": estimates[estimates["student_a"].isin(shown) & estimates["student_b"].isin(shown)],
+        "estimated_types": study.estimated_types(),
     }
 
 

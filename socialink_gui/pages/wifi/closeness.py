@@ -11,7 +11,7 @@ from socialink.wifi.parameters import ClosenessParameters
 from socialink_gui.actions import Action, Edit, Go
 from socialink_gui.blocks import Block, Button, Note, Row, Table
 from socialink_gui.i18n import tr
-from socialink_gui.pages.wifi.view import angle_names, masts, show_pair
+from socialink_gui.pages.wifi.view import angle_names, show_pair
 from socialink_gui.plots.xy import XY, Series
 
 _MOST_DOTS = 2000
@@ -59,7 +59,7 @@ def _scatter(pairs: pd.DataFrame, student: str) -> XY:
 
 
 def closeness_tab(study: Study) -> list[Block]:
-    ties, student = masts(study), study.get(Scope).student
+    ties, student = study.ties("masts"), study.get(Scope).student
     pairs = ties.table(shown=study.shown(ties.students))
     if pairs.empty:
         return [Note(tr("No two of these students were seen at one place at the same time."), "lead")]

@@ -14,7 +14,7 @@ from socialink.wifi.stays import Stays
 from socialink_gui.blocks import Block, Note, Numbers, Row
 from socialink_gui.i18n import tr
 from socialink_gui.pages.wifi.timeline import Timeline
-from socialink_gui.pages.wifi.view import PairView, angle_names, masts
+from socialink_gui.pages.wifi.view import PairView, angle_names
 from socialink_gui.plots.bars import Bars
 
 _WEEK = pd.Timedelta(days=7)
@@ -40,7 +40,7 @@ def _chosen_pair(study: Study, stays: Stays) -> tuple[str, str]:
     chosen = [each for each in dict.fromkeys([selected, partner]) if each in stays.students[shown]]
     if len(chosen) == 2:
         return selected, partner
-    pairs = masts(study).table(shown=shown)[["student_a", "student_b"]]
+    pairs = study.ties("masts").table(shown=shown)[["student_a", "student_b"]]
     if chosen:
         pairs = pairs[pairs.eq(chosen[0]).any(axis=1)]
     if pairs.empty:

@@ -9,12 +9,12 @@ import pandas as pd
 
 from socialink.study import Study
 from socialink.wifi.labels import typed_labels
-from socialink.wifi.parameters import ClosenessParameters, PeriodParameters, TypeParameters
+from socialink.wifi.parameters import TypeParameters
 from socialink_gui.actions import Edit
 from socialink_gui.blocks import Block, Button, Column, Note, Row, Table
 from socialink_gui.i18n import tr
 from socialink_gui.pages.wifi.tree_chart import TreeChart
-from socialink_gui.pages.wifi.view import masts, show_pair
+from socialink_gui.pages.wifi.view import show_pair
 from socialink_gui.plots.bars import Bars
 from socialink_gui.plots.heatmap import Heatmap
 
@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 
 
 def _if_asked(study: Study, build: Callable[[Study, TypeModel], list[Block]]) -> list[Block]:
-    stays, survey = study.stays(), typed_labels(study.data.survey)
+    # What is missing is said before the types are offered.
+    study.stays()
+    typed_labels(study.data.survey)
     caution = Note(
         tr("Relationship types are estimates for research, often wrong for one pair. Never act on one."),
         "caution",
@@ -34,10 +36,7 @@ def _if_asked(study: Study, build: Callable[[Study, TypeModel], list[Block]]) ->
         )
         turn_on = Button(tr("Estimate relationship types"), Edit(TypeParameters, {"types": True}))
         return [Note(tr("Relationship types are off."), "lead"), Note(about), caution, turn_on]
-    from socialink.wifi.relationships import fit_types
-
-    groups = (study.get(group) for group in (ClosenessParameters, PeriodParameters, TypeParameters))
-    return [caution, *build(study, study.run(fit_types, stays, survey, study.data.students, *groups))]
+    return [caution, *build(study, study.type_model())]
 
 
 def _scores(study: Study, model: TypeModel) -> list[Block]:
@@ -123,11 +122,7 @@ def _tree(model: TypeModel, cohort: str) -> TreeChart:
 
 
 def _trees(study: Study, model: TypeModel) -> list[Block]:
-    from socialink.wifi.relationships import estimate_types
-
-    ties = masts(study)
-    estimates, shown = study.run(estimate_types, model, ties), ties.students[study.shown(ties.students)]
-    estimates = estimates[estimates["student_a"].isin(shown) & estimates["student_b"].isin(shown)]
+    estimates = study.estimated_types()
     table = Table(
         tr("Estimates for close pairs that have no label"),
         estimates,

@@ -1,11 +1,8 @@
 """What the Wi-Fi tabs share: the pair on show, and the angles in plain words."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from socialink.parameters import Parameters, parameter
-from socialink.study import Study
-from socialink.ties.parameters import TieParameters
-from socialink.ties.result import Ties
 from socialink_gui.actions import Action, Edit, Go, select_student
 from socialink_gui.i18n import tr
 
@@ -19,11 +16,6 @@ class PairView(Parameters):
 
     partner: str = parameter("", "Compare with", "The second student. Choose the first in the top bar.")
     week: str = parameter("", "Week", "The week on the timeline. The figures cover all the days.")
-
-
-def masts(study: Study) -> Ties:
-    """The MA-STS ties, whichever method the other pages use."""
-    return study.using(replace(study.get(TieParameters), method="masts")).ties()
 
 
 def show_pair(first: str, second: str) -> Action:
