@@ -81,6 +81,10 @@ class Touches:
             self.children, self.first[keep], self.second[keep], self.time[keep], self.duration[keep]
         )
 
+    def rows_between(self, start: float, end: float) -> slice:
+        """The contacts that begin from `start` to `end`, both included."""
+        return slice(self.time.searchsorted(start), self.time.searchsorted(end, "right"))
+
     def each_second(self) -> Self:
         """Every contact repeated for each second that it lasted."""
         lengths = np.maximum(np.ceil(self.duration), 1)

@@ -11,8 +11,9 @@ from socialink.progress import SILENT, Progress
 from socialink.schoolyard.contacts import Touches, check_contact_count
 from socialink.schoolyard.graph import SOURCES, TemporalGraph, locate_nodes
 from socialink.schoolyard.parts import Part
-from socialink.schoolyard.reach import from_working_tags, heard_shares, judge_reach, large_sets
+from socialink.schoolyard.reach import judge_reach, large_sets
 from socialink.schoolyard.sweep import sweep
+from socialink.schoolyard.tags import from_working_tags, heard_shares
 from socialink.schoolyard.tracks import Ground, Tracks
 
 MOST_CHILDREN = 2_000

@@ -120,6 +120,10 @@ class Tracks:
         gaps = np.diff(self.time, append=np.inf)
         return np.where((np.diff(owners, append=-1) == 0) & (gaps <= 5 * pace), gaps, pace)
 
+    def tracked_seconds(self) -> pd.Series:
+        """Each child's total of `seconds`."""
+        return pd.Series(np.bincount(self.owners(), self.seconds()), self.children)
+
     def median_at(self, child: int, moments: np.ndarray, window: float) -> np.ndarray:
         """The median fix within half a window of each moment; empty where there is none."""
         rows = self.rows(child)

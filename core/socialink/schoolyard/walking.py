@@ -17,11 +17,7 @@ def walking_groups(proximity: Proximity, together: float = 0.5, progress: Progre
     """
     tracks, episodes = tracks_of(proximity), proximity.touches.episodes()
     children = episodes.children
-    tracked = (
-        pd.Series(np.bincount(tracks.owners(), tracks.seconds()), tracks.children)
-        .reindex(children)
-        .to_numpy()
-    )
+    tracked = tracks.tracked_seconds().reindex(children).to_numpy()
     shares = episodes.duration / np.maximum(tracked[episodes.first], tracked[episodes.second])
     by_pair = pd.Series(shares).groupby(episodes.first * len(children) + episodes.second).sum()
     links = by_pair.index[by_pair >= together - 1e-9].to_numpy()

@@ -13,8 +13,8 @@ from socialink_gui.blocks import Block, Note, Row, Table
 from socialink_gui.i18n import tr
 from socialink_gui.pages.schoolyard.areas_tab import main_place
 from socialink_gui.pages.schoolyard.base_map import empty_map, shaded
-from socialink_gui.pages.schoolyard.figures import separation
 from socialink_gui.pages.schoolyard.paths import meaning
+from socialink_gui.pages.schoolyard.quality import separation
 from socialink_gui.pages.schoolyard.results import (
     about_part,
     clusters_of,

@@ -6,7 +6,7 @@ import pandas as pd
 
 from socialink.errors import InputError
 from socialink.schoolyard.analysis import find_proximity, study_parts
-from socialink.schoolyard.clusters import Clusters, find_clusters
+from socialink.schoolyard.clusters import Clusters, Hierarchy, find_clusters
 from socialink.schoolyard.parameters import ClusterParameters, ProximityParameters
 from socialink.schoolyard.proximity import Proximity
 from socialink.study import Study
@@ -29,6 +29,12 @@ def proximity_of(study: Study) -> Proximity:
 
 def clusters_of(study: Study) -> Clusters:
     return study.run(find_clusters, proximity_of(study), study.get(ClusterParameters))
+
+
+def hierarchy_of(clusters: Clusters) -> Hierarchy:
+    if clusters.hierarchy is None:
+        raise InputError(tr("Comparing children needs at least three who have a contact."))
+    return clusters.hierarchy
 
 
 def shown_children(study: Study) -> pd.DataFrame:

@@ -1,23 +1,27 @@
-"""The correlation heatmaps and box plots, and how well the clusters separate."""
+"""The correlation heatmaps and box plots."""
 
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from socialink.errors import InputError
 from socialink.progress import Progress
-from socialink.schoolyard.clusters import Clusters, Likeness
-from socialink.schoolyard.parameters import LINKAGES, MEASURES, ClusterParameters
+from socialink.schoolyard.clusters import Likeness
+from socialink.schoolyard.parameters import MEASURES, ClusterParameters
 from socialink.schoolyard.proximity import Proximity
 from socialink.study import Study
 from socialink_gui.actions import Edit, select_student
-from socialink_gui.blocks import Block, Button, Note, Row, Table
+from socialink_gui.blocks import Block, Button, Note, Row
 from socialink_gui.i18n import tr
-from socialink_gui.pages.schoolyard.charts import MOST_PRINTED, QUANTILES, BlockHeatmap, Boxes, Dendrogram
+from socialink_gui.pages.schoolyard.charts import MOST_PRINTED, QUANTILES, BlockHeatmap, Boxes
 from socialink_gui.pages.schoolyard.paths import meaning
-from socialink_gui.pages.schoolyard.results import about_part, clusters_of, proximity_of, shown_children
-from socialink_gui.plots.xy import XY, Marker, Series
+from socialink_gui.pages.schoolyard.results import (
+    about_part,
+    clusters_of,
+    hierarchy_of,
+    proximity_of,
+    shown_children,
+)
 
 # Past this, dividers and boxes are too many to read, and clusters order the heatmap.
 _MOST_GROUPS = 30
@@ -73,25 +77,20 @@ def _boxes(measure: str, quantiles: pd.DataFrame) -> Boxes:
     )
 
 
-def _enough(clusters: Clusters) -> None:
-    if clusters.hierarchy is None:
-        raise InputError(tr("Comparing children needs at least three who have a contact."))
-
-
-def heatmap_blocks(study: Study) -> list[Block]:
+def blocks(study: Study) -> list[Block]:
     clusters, children = clusters_of(study), shown_children(study)
-    _enough(clusters)
+    hierarchy_of(clusters)  # Refuses too few children.
     children = children.loc[clusters.labels[children.index].sort_values(kind="stable").index]
     grouped = "group" in children and 0 < children["group"].nunique() <= _MOST_GROUPS
-    blocks = children["group"] if grouped else clusters.labels[children.index]
+    kinds = children["group"] if grouped else clusters.labels[children.index]
     text = tr("Children with a high correlation reach, and are reached by, the others in the same way.")
     rows: list[Block] = []
     for measure, alike in clusters.likeness.items():
-        heatmap = _heatmap(measure, alike, blocks)
+        heatmap = _heatmap(measure, alike, kinds)
         charts: list[Block] = [heatmap]
         if grouped:
             quantiles = study.run(_quantiles, alike, proximity_of(study), keep=3)
-            quantiles = quantiles[quantiles["group"].isin(blocks)]
+            quantiles = quantiles[quantiles["group"].isin(kinds)]
             if len(quantiles):
                 charts.append(_boxes(measure, quantiles))
                 medians = quantiles.groupby("pairs")["median"].median()
@@ -114,81 +113,3 @@ def heatmap_blocks(study: Study) -> list[Block]:
         for name in clusters.likeness
     ]
     return [Note(about_part(study, text), "lead"), Row(buttons, only="screen"), *rows]
-
-
-def separation(clusters: Clusters) -> str:
-    """How many clusters there are, and how far to trust them."""
-    count = clusters.labels.nunique()
-    if clusters.hierarchy is None or not count:
-        return tr("The children do not divide into clusters.")
-    score = clusters.hierarchy.silhouettes[count]
-    verdict = (
-        tr("well apart") if score > 0.5 else tr("only loosely apart") if score > 0.25 else tr("hardly apart")
-    )
-    return tr(
-        "By {measure}, the children form {count:,} [cluster that is|clusters that are] {verdict} "
-        "(silhouette {score:.2f}).",
-        measure=tr(MEASURES[clusters.measure]),
-        count=count,
-        verdict=verdict,
-        score=score,
-    )
-
-
-def quality_blocks(study: Study) -> list[Block]:
-    clusters = clusters_of(study)
-    _enough(clusters)
-    assert clusters.hierarchy is not None
-    children = clusters.likeness[clusters.measure].children
-    counts, scores = list(clusters.hierarchy.silhouettes), list(clusters.hierarchy.silhouettes.values())
-
-    def choose(count: float) -> Edit:
-        return Edit(ClusterParameters, {"clusters": int(np.clip(round(count), 2, len(children)))})
-
-    curve = XY(
-        title=tr("Silhouette by number of clusters"),
-        caption=tr("Higher means better separated."),
-        x_label=tr("Clusters"),
-        y_label=tr("Silhouette"),
-        series=[Series("", counts, scores, "marked", on_click=lambda at: choose(counts[at]))],
-        markers=[Marker(tr("Chosen"), max(clusters.labels.nunique(), 1), choose)],
-        height=200,
-    )
-    tree = Dendrogram(
-        title=tr("How the children merge into clusters"),
-        caption=tr("The lower the join, the more alike the paths (by correlation distance)."),
-        x_label=tr("Child"),
-        y_label=tr("Distance"),
-        tree=clusters.hierarchy.tree,
-        names=np.where(study.shown(children), children, "").tolist(),
-        clusters=clusters.labels[children].fillna(0).to_numpy(int),
-        height=200,
-    )
-    keys = list(zip(clusters.scores["measure"], clusters.scores["linkage"], strict=True))
-    table = Table(
-        tr("Every measure and linkage"),
-        clusters.scores,
-        tr("Higher silhouette and Calinski–Harabasz are better; lower Davies–Bouldin is better."),
-        headers={
-            "measure": tr("Measure"),
-            "linkage": tr("Linkage"),
-            "clusters": tr("Clusters"),
-            "silhouette": tr("Silhouette"),
-            "calinski_harabasz": "Calinski–Harabasz",
-            "davies_bouldin": "Davies–Bouldin",
-        },
-        formats={
-            "measure": {key: tr(text) for key, text in MEASURES.items()},
-            "linkage": {key: tr(text) for key, text in LINKAGES.items()},
-            **dict.fromkeys(["silhouette", "calinski_harabasz", "davies_bouldin"], "{:,.2f}"),
-        },
-        on_select=lambda row: Edit(ClusterParameters, {"measure": keys[row][0], "linkage": keys[row][1]}),
-        selected=keys.index((clusters.measure, study.get(ClusterParameters).linkage)),
-        height=200,
-    )
-    return [
-        Note(about_part(study, separation(clusters)), "lead", only="screen"),
-        Row([tree, curve], (3, 2), only="screen"),
-        *(replace(chart, height=280, only="report") for chart in (tree, curve)),
-        table,
-    ]
