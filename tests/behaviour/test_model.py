@@ -3,11 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import approx_fprime, minimize
+from scipy.special import softmax
 from sklearn.datasets import load_iris
 from sklearn.utils import estimator_checks
 
 from socialink.behaviour.model import boosting, network
 from socialink.behaviour.model.blend import FOLDS, blend_weights, deal_folds, fit_nested
+from socialink.behaviour.model.boosting import SHRINKAGE, _grow
 from socialink.behaviour.model.estimators import CombinedClassifier, CombinedRegressor
 from socialink.errors import Cancelled
 from socialink.progress import SILENT, Progress
@@ -133,3 +135,23 @@ def test_a_fit_can_be_cancelled():
     progress = Progress(lambda doing, finished: progress.cancel())
     with pytest.raises(Cancelled):
         CombinedClassifier().fit(*load_iris(return_X_y=True), progress=progress)
+
+
+@pytest.mark.parametrize("outputs", [1, 3])
+def test_each_leaf_takes_a_damped_newton_step(outputs):
+    random = np.random.default_rng(0)
+    bins, rows = random.integers(6, size=(3, 80), dtype=np.uint8), np.arange(50, dtype=np.uint32)
+    target = random.normal(size=(1, 80)) if outputs == 1 else np.eye(3)[:, random.integers(3, size=80)].copy()
+    before = random.normal(size=target.shape)
+    scores, splits, values = before.copy(), np.zeros((1, 2, 2), np.int64), np.zeros((1, outputs, 4))
+    _grow(bins, 6, target, scores, rows[None], np.tile(np.arange(3), (1, 2, 1)), splits, values)
+
+    fitted = before if outputs == 1 else softmax(before, axis=0)
+    curvature = np.ones_like(fitted) if outputs == 1 else fitted * (1 - fitted)
+    rate, damping = (0.06, SHRINKAGE) if outputs == 1 else (0.12, SHRINKAGE / 6)
+    leaf = np.array([2, 1]) @ [bins[column] > cut for column, cut in splits[0]]
+    for each in range(4):
+        own = rows[leaf[rows] == each]
+        step = rate * (target - fitted)[:, own].sum(axis=1) / (curvature[:, own].sum(axis=1) + damping)
+        np.testing.assert_allclose(values[0, :, each], step)
+    np.testing.assert_allclose(scores, before + values[0][:, leaf])

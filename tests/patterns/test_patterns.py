@@ -1,17 +1,20 @@
+import math
 import re
+from itertools import product
 
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import entropy
 
 from benchmarks.planted_biclusters import log_of, planted, recovery
 from socialink.data.campus.simulator import sample_campus, simulate_campus
 from socialink.data.tables import DAY, CheckIns
 from socialink.errors import Cancelled, InputError, MissingData
 from socialink.patterns.analysis import find_patterns
-from socialink.patterns.biclusters import find_biclusters
+from socialink.patterns.biclusters import _surprise, find_biclusters
 from socialink.patterns.frequent import TooMany
 from socialink.patterns.matrix import visit_matrix
 from socialink.patterns.parameters import AprioriParameters, PatternParameters
@@ -221,3 +224,15 @@ def test_held_out_visits_are_not_learnt_from():
         "s00000": {"popular": 0, "bicluster": 1, "rules": 1, "combined": 1},
         "s00040": {"popular": 0, "bicluster": 0, "rules": 0, "combined": 0},
     }
+
+
+@pytest.mark.parametrize("needed", [3, 4])
+def test_a_motifs_surprise_equals_a_sum_over_every_outcome(needed):
+    random, sizes, motif = np.random.default_rng(0), np.array([25, 15]), np.array([0, 2, 3, 5])
+    rates, matches = random.uniform(0.1, 0.5, (7, 2)), random.integers(1, 5, 40)
+    outcomes = np.array(list(product([False, True], repeat=4)))
+    chance = np.where(outcomes[:, :, None], rates[motif], 1 - rates[motif]).prod(axis=1) @ (sizes / 40)
+    tails = [((matches >= k).mean(), chance[outcomes.sum(axis=1) >= k].sum()) for k in range(needed, 5)]
+    best = max(40 * entropy([seen, 1 - seen], [usual, 1 - usual]) for seen, usual in tails if seen > usual)
+    tried = math.comb(7, 4) * 4 * 3 * len(tails)
+    assert _surprise(motif, rates, sizes, matches, needed) == pytest.approx(best - math.log(tried))
