@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from socialink.data.export import write_table
+from socialink.data.project.outcome import outcome_of
 from socialink.data.project.project import Project
 from socialink.data.project.storage import save_project
 from socialink.data.reading.batches import find_pictures
@@ -64,7 +65,7 @@ def run(arguments: argparse.Namespace, progress: Progress) -> None:
     passphrase = new_passphrase() if arguments.encrypt and not passphrase else passphrase
     options = import_options(arguments)
     sources, left_out = read_inputs(arguments, files, progress, project.coded)
-    before = len(project.sources)
+    before = project
     project = project.adding(sources, options.timezone, find_pictures(files, sources), progress)
     assembly = project.assembly(progress)
     save_project(project, arguments.out, passphrase, progress)
@@ -73,8 +74,4 @@ def run(arguments: argparse.Namespace, progress: Progress) -> None:
     if arguments.save_profile:
         save_profile(arguments.save_profile, options)
     print(*full_summary(assembly), *left_out, sep="\n")
-    if before:
-        again = before + len(sources) - len(project.sources)
-        print(
-            "Added to the project" + ", in place of an earlier import of the same files" * bool(again) + "."
-        )
+    print(outcome_of(before, sources, project))

@@ -10,17 +10,20 @@ from socialink.data.project.project import Project
 from socialink.data.project.storage import save_project
 from socialink.data.reading.options import checked_zone
 from socialink.data.reading.summary import full_summary, skipped_rows
-from socialink.data.scope import parse_day
+from socialink.data.scope import parse_day_ranges
 from socialink.errors import InputError
 from socialink.progress import Progress
 from socialink_gui.cli.inputs import pairs
 from socialink_gui.cli.passphrase import new_passphrase, unlock_project
 
+_MOST_DAYS = 40_000
 _REPEATABLE = {
     "--look-up": ("ID", "print the code of the student with this real id"),
     "--erase": ("ID", "erase a student, by real id or code, now and from later imports"),
     "--exclude-days": ("DAY[..DAY]", "leave out a day or a range of days, like 2025-03-03..2025-03-07"),
     "--include-days": ("DAY[..DAY]", "use excluded days again"),
+    "--exclude-place": ("PLACE", "leave out the records at a place, also in later imports"),
+    "--include-place": ("PLACE", "use an excluded place again"),
     "--rename": ("OLD=NEW", "rename or merge a place"),
 }
 
@@ -48,12 +51,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _days(ranges: list[str]) -> set[date]:
-    days = set()
-    for text in (part for item in ranges for part in item.split(",")):
-        first, last = parse_day(text.partition("..")[0]), parse_day(text.rpartition("..")[2])
-        if first is None or last is None or not 0 <= (last - first).days < 40_000:
-            raise InputError(f"Write days like 2025-03-03 or 2025-03-03..2025-03-07, not {text!r}.")
-        days |= {first + timedelta(offset) for offset in range((last - first).days + 1)}
+    days: set[date] = set()
+    for first, last in parse_day_ranges(",".join(ranges)):
+        if (length := (last - first).days + 1) > _MOST_DAYS:
+            raise InputError(f"{first}..{last} is over {_MOST_DAYS:,} days long.")
+        days |= {first + timedelta(offset) for offset in range(length)}
     return days
 
 
@@ -64,6 +66,8 @@ def _changed(project: Project, arguments: argparse.Namespace) -> Project:
         project = project.without_source(number - 1)
     if arguments.rename:
         project = project.renaming(dict(pairs(arguments.rename, "--rename 'Gate in=Gate'")))
+    if arguments.exclude_place or arguments.include_place:
+        project = project.excluding_places(arguments.exclude_place, again=arguments.include_place)
     if arguments.exclude_days or arguments.include_days:
         days = {*project.excluded_days, *_days(arguments.exclude_days)} - _days(arguments.include_days)
         project = replace(project, excluded_days=tuple(sorted(days)))
@@ -86,4 +90,5 @@ def run(arguments: argparse.Namespace, progress: Progress) -> None:
     if arguments.skipped:
         write_table(skipped_rows(assembly), arguments.skipped, progress)
     privacy = "Ids are replaced with codes." if project.coded else "Ids are as they were imported."
-    print(*(codes or [*full_summary(assembly), privacy]), sep="\n")
+    erased = [f"Erased {opened.look_up(name)}." for name in arguments.erase]
+    print(*(codes or [*erased, *full_summary(assembly), privacy]), sep="\n")

@@ -24,6 +24,7 @@ from socialink_gui.shell import exports
 
 if TYPE_CHECKING:
     from socialink.data.dataset import Dataset
+    from socialink.data.project.outcome import Outcome
     from socialink.data.project.project import Project
     from socialink_gui.project.import_dialog import Request
     from socialink_gui.shell.window import MainWindow
@@ -99,13 +100,14 @@ class ProjectController:
 
             self._leave(partial(self._unlock, project_path, opened))
         elif len(files) == 1 and self._is_floor_plan(files[0]):
-            from socialink_gui.pages.schoolyard.plan_editor import load_plan
+            from socialink_gui.pages.schoolyard.plan_files import load_plan
 
             load_plan(self.window, files[0])
             tabs = [tab.title for tab in load_page("schoolyard").tabs]
             self.window.go("schoolyard", tabs.index("Floor plan"))
         elif files:
-            self.window.export_folder = files[0].resolve().parent
+            first = files[0].resolve()
+            self.window.export_folder = first if first.is_dir() else first.parent
             self.window.jobs.start("open", partial(_find_drafts, files), partial(self._offer, files))
 
     def _is_floor_plan(self, path: Path) -> bool:
@@ -145,22 +147,27 @@ class ProjectController:
         ImportDialog(self.window, paths, drafts, left_out, project, self._import).open()
 
     def _import(self, request: Request) -> None:
+        outcomes: list[Outcome] = []
+
         def add(project: Project, progress: Progress) -> Project:
+            from socialink.data.project.outcome import outcome_of
             from socialink.data.reading.batches import find_pictures
 
             pictures = find_pictures(request.paths, request.sources)
-            return project.adding(request.sources, request.timezone, pictures, progress)
+            added = project.adding(request.sources, request.timezone, pictures, progress)
+            outcomes.append(outcome_of(project, request.sources, added, progress))
+            return added
 
         def build(progress: Progress) -> Project:
             from socialink.data.project.project import Project
 
-            project = add(Project(coded=request.coded), progress)
-            project.assembly(progress)
-            return project
+            return add(Project(coded=request.coded), progress)
 
         def imported() -> None:
-            self.document.student_list = request.student_list or self.document.student_list
-            self.show_sources(only_if_noteworthy=True)
+            # A later list goes first, as it does in the project.
+            lists = [*request.student_lists, *self.document.student_lists]
+            self.document.student_lists = [path for path in dict.fromkeys(lists) if path.is_file()]
+            self.show_sources(outcomes[-1])
 
         def built(project: Project) -> None:
             self.document.open(project, saved=False)
@@ -178,25 +185,29 @@ class ProjectController:
         if self.document.project:
             self.document.change(self.document.project.attaching(name, content))
 
-    def erase(self, student: str) -> None:
+    def erase(self, student: str, who: str) -> None:
+        """`who` is how the user knows the student."""
+
         def erased() -> None:
             self.document.drop_recovery()
-            self.window.say(tr("The student was erased."))
-            if self.document.path:
-                self.save()
+            self.window.say(tr("{who} was erased.", who=who))
+            if path := self.document.path:
+                saved = tr("{who} was erased, and {name} was saved without them.", who=who, name=path.name)
+                self.save(partial(self.window.say, saved))
             else:
                 self.document.write_recovery()
 
         self.document.edit(lambda project, _: project.erasing(student), erased)
 
-    def show_sources(self, only_if_noteworthy: bool = False) -> None:
+    def show_sources(self, outcome: Outcome | None = None) -> None:
+        """After an import, which has an `outcome`, the summary opens only if there is something to check."""
         from socialink_gui.project.sources_dialog import Facts, SourcesDialog, describe
 
         def show(facts: Facts) -> None:
-            if facts.noteworthy or not only_if_noteworthy:
-                SourcesDialog(self.window, facts).open()
-            else:
-                self.window.say(tr("Imported, with no row skipped: {summary}.", summary=facts.headline))
+            if outcome:
+                self.window.say(f"{outcome} " + tr("The project has {summary}.", summary=facts.headline))
+            if not outcome or facts.noteworthy or outcome.added <= 0 or outcome.erased:
+                SourcesDialog(self.window, facts, outcome).open()
 
         if project := self.document.project:
             self.window.jobs.start("summary", partial(describe, project), show)

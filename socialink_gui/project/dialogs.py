@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QMessageBox,
     QPushButton,
+    QTableView,
     QTableWidget,
     QTableWidgetItem,
     QVBoxLayout,
@@ -84,6 +85,11 @@ def select(box: QComboBox, key: str) -> None:
 
 def grid() -> QTableWidget:
     table = QTableWidget()
+    plain_look(table)
+    return table
+
+
+def plain_look(table: QTableView) -> None:
     table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
     table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
     table.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
@@ -96,7 +102,6 @@ def grid() -> QTableWidget:
     table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
     table.horizontalHeader().setHighlightSections(False)
     table.horizontalHeader().setStretchLastSection(True)
-    return table
 
 
 def fill(
@@ -110,7 +115,12 @@ def fill(
     for row, cells in enumerate(rows):
         for column, cell in zip(range(len(header)), cells, strict=False):
             table.setItem(row, column, QTableWidgetItem(str(cell)[:200]))
+    fit_columns(table, narrowest)
+
+
+def fit_columns(table: QTableView, narrowest: int = 70) -> None:
     table.horizontalHeader().setResizeContentsPrecision(50)
     table.resizeColumnsToContents()
-    for column in range(len(header)):
+    # A last column that stretches already fills the rest.
+    for column in range(table.model().columnCount() - table.horizontalHeader().stretchLastSection()):
         table.setColumnWidth(column, min(max(table.columnWidth(column) + 14, narrowest), 380))

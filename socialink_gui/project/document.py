@@ -39,8 +39,8 @@ class Document:
         self._window, self._session = window, window.session
         self.path: Path | None = None
         self.passphrase = ""
-        # The list in which codes are looked up. It is remembered only while this project is open.
-        self.student_list: Path | None = None
+        # The lists in which codes are looked up. They are remembered only while this project is open.
+        self.student_lists: list[Path] = []
         self._project: Project | None = None
         self._data: Dataset | None = None
         self._saved: Project | None = None
@@ -77,7 +77,7 @@ class Document:
         """Show another project, whose data has been assembled."""
         self.drop_recovery()
         self._window.jobs.drop("summary")
-        self.path, self.passphrase, self.student_list = path, passphrase, None
+        self.path, self.passphrase, self.student_lists = path, passphrase, []
         self._project, self._data = project, project.dataset() if project else None
         self._saved, self._saved_work = project if saved else None, project and _work_in(project.settings)
         self._session.open(self._data, project.settings if project else None)
@@ -125,7 +125,7 @@ class Document:
             from socialink.data.project.project import Project
 
             self.drop_recovery()
-            self._data, self.path, self.passphrase = data, None, ""
+            self._data, self.path, self.passphrase, self.student_lists = data, None, "", []
             self._project = self._saved = Project.of(data) if data else None
         self._changed()
 
@@ -194,5 +194,6 @@ class Document:
         return [path for path in map(Path, self._listed()) if path.is_file()]
 
     def _remember(self, path: Path) -> None:
+        self._window.export_folder = path.resolve().parent
         names = list(dict.fromkeys([str(path.resolve()), *self._listed()]))
         self._window.preferences.setValue("recent_projects", json.dumps(names[:_RECENT]))

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QSpinBox, QVBox
 
 from socialink.data.reading.batches import FILTER_ADVICE, suggested_filter
 from socialink.data.reading.drafts import Draft
+from socialink.data.reading.non_visits import TOP_UP, OnlyTopUps
 from socialink.data.reading.options import CONSTANT, FILE_NAME, NeedsChoice
 from socialink.data.reading.vocabulary import KINDS, ROLE_TITLES
 from socialink.errors import InputError
@@ -89,12 +90,13 @@ class DraftView(QWidget):
         elif draft.source and (suggested := suggested_filter(draft.batch)):
             column, values = suggested
             self._offer(
-                label(tr("Some rows are refused swipes or top-ups."), wrap=False),
+                label(tr("Some rows are refused swipes."), wrap=False),
                 button(
                     tr('Leave out "{values}"', values=", ".join(values)[:50]),
                     partial(self._choose, where=(f"{column}!={'|'.join(values)}",)),
                 ),
             )
+        self._offer_top_ups(draft)
         self._answer_row.addStretch(1)
         self.answers.setVisible(self._answer_row.count() > 1)
         self.result.setVisible(draft.problem is None)
@@ -106,6 +108,23 @@ class DraftView(QWidget):
             130,
         )
         self.status.setText(self._outcome(draft))
+
+    def _offer_top_ups(self, draft: Draft) -> None:
+        keep = button(tr("Keep top-ups"), partial(self._choose, keep_top_ups=True))
+        if isinstance(draft.problem, OnlyTopUps):
+            self._offer(keep)
+        elif draft.source and (count := draft.source.skipped_as(TOP_UP)):
+            text = tr(
+                "{count:,} [top-up or refund is|top-ups and refunds are] left out: "
+                "[it is not a visit|they are not visits].",
+                count=count,
+            )
+            self._offer(label(text, wrap=False), keep)
+        elif draft.source and draft.options.keep_top_ups:
+            self._offer(
+                label(tr("Top-ups and refunds count as visits."), wrap=False),
+                button(tr("Leave out top-ups"), partial(self._choose, keep_top_ups=False)),
+            )
 
     def _show_columns(self, draft: Draft) -> None:
         sheet, layout = draft.batch.sheets[0], draft.batch.layout
@@ -182,6 +201,8 @@ class DraftView(QWidget):
                 'Which column holds "{role}"? Choose it in the list under the name of that column.',
                 role=role_title(missing[0]),
             )
+        if isinstance(problem, OnlyTopUps):
+            return tr("This file holds no visits, only top-ups and refunds. You do not need to import it.")
         if not isinstance(problem, NeedsChoice):
             return str(problem)
         if problem.option == "years":

@@ -36,7 +36,7 @@ class Request:
     coded: bool
     # Add to the open project, rather than start a new one.
     add: bool
-    student_list: Path | None
+    student_lists: list[Path]
 
 
 class ImportDialog(Dialog):
@@ -174,7 +174,9 @@ class ImportDialog(Dialog):
                     else tr("Not recognised")
                 )
                 state = (
-                    tr("{kind}: a question", kind=kind) if draft.problem and draft.batch.layout.kind else kind
+                    tr("{kind}: needs your help", kind=kind)
+                    if draft.problem and draft.batch.layout.kind
+                    else kind
                 )
                 self.files.item(row).setText(f"{draft.batch.label}\n{state}")
                 self.files.item(row).setToolTip(tooltip(draft.batch.label))
@@ -218,14 +220,11 @@ class ImportDialog(Dialog):
             timezone = next(filter(None, (draft.options.timezone for draft in included)), "")
             sources = [draft.source for draft in included if draft.source]
             lists = [draft.batch.sheets for draft in included if draft.batch.layout.kind == "students"]
-            paths = {sheet.path for sheets in lists for sheet in sheets}
-            only_list = paths.pop() if len(paths) == 1 else None
+            paths = sorted({sheet.path for sheets in lists for sheet in sheets})
             if self.remember.isChecked():
                 self._remember(included)
             self._chosen(
-                Request(
-                    self._paths, sources, timezone, self.coded.isChecked(), self.add.isChecked(), only_list
-                )
+                Request(self._paths, sources, timezone, self.coded.isChecked(), self.add.isChecked(), paths)
             )
 
     def _remember(self, drafts: list[Draft]) -> None:

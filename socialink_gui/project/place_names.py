@@ -1,4 +1,4 @@
-"""Renaming and merging places."""
+"""Renaming, merging and leaving out places."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -12,6 +12,7 @@ from socialink_gui.shell.widgets import button, label
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
+_LEAVE_OUT = 2
 _DIRECTION = re.compile(
     r"(?i)\s*[\[(（【](in|out|uit|entry|exit|进门?|出门?)[\])）】]$|[\s_-]+(in|out|uit|entry|exit)$"
 )
@@ -23,17 +24,23 @@ def has_directions(names: Iterable[str]) -> bool:
 
 
 class _Names(QAbstractTableModel):
-    def __init__(self, names: Mapping[str, str], parent: QWidget) -> None:
+    def __init__(self, names: Mapping[str, str], excluded: Iterable[str], parent: QWidget) -> None:
         super().__init__(parent)
+        unwanted = {name.casefold() for name in excluded}
+        self.excluded = {name for name in names if name.casefold() in unwanted}
         self.rows = [list(pair) for pair in names.items()]
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
-        return 2
+        return 3
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if index.column() == _LEAVE_OUT:
+            left_out = self.rows[index.row()][0] in self.excluded
+            state = Qt.CheckState.Checked if left_out else Qt.CheckState.Unchecked
+            return state if role == Qt.ItemDataRole.CheckStateRole else None
         shown = role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole)
         return self.rows[index.row()][index.column()] if shown else None
 
@@ -41,15 +48,20 @@ class _Names(QAbstractTableModel):
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
     ) -> Any:
         named = orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
-        return (tr("In the files"), tr("Shown as"))[section] if named else None
+        return (tr("In the files"), tr("Shown as"), tr("Leave out"))[section] if named else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return super().flags(index) | (
-            Qt.ItemFlag.ItemIsEditable if index.column() else Qt.ItemFlag.NoItemFlags
-        )
+        extra = Qt.ItemFlag.NoItemFlags, Qt.ItemFlag.ItemIsEditable, Qt.ItemFlag.ItemIsUserCheckable
+        return super().flags(index) | extra[index.column()]
 
     def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
-        self.rows[index.row()][1] = " ".join(str(value).split()) or self.rows[index.row()][0]
+        row = self.rows[index.row()]
+        if index.column() != _LEAVE_OUT:
+            row[1] = " ".join(str(value).split()) or row[0]
+        elif Qt.CheckState(value) == Qt.CheckState.Checked:
+            self.excluded.add(row[0])
+        else:
+            self.excluded.discard(row[0])
         self.dataChanged.emit(index, index)
         return True
 
@@ -57,9 +69,9 @@ class _Names(QAbstractTableModel):
 class PlaceNames(QWidget):
     """Edits `names`: each place as it was imported, and its present name."""
 
-    def __init__(self, names: Mapping[str, str]) -> None:
+    def __init__(self, names: Mapping[str, str], excluded: Iterable[str]) -> None:
         super().__init__()
-        self.model = _Names(names, self)
+        self.model = _Names(names, excluded, self)
         self.table = QTableView()
         self.table.setModel(self.model)
         self.table.setAccessibleName(tr("Places"))
@@ -68,20 +80,32 @@ class PlaceNames(QWidget):
         self.table.verticalHeader().hide()
         self.table.verticalHeader().setDefaultSectionSize(24)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.directions = button(tr("Merge ways in and out"), self._merge_directions)
-        self.directions.setEnabled(has_directions(names))
+        self.table.horizontalHeader().setSectionResizeMode(
+            _LEAVE_OUT, QHeaderView.ResizeMode.ResizeToContents
+        )
+        self.directions = button(tr("Merge entrances and exits"), self._merge_directions)
+        door = next(filter(_DIRECTION.search, names.values()), "")
+        example = label(
+            tr('So "{door}" becomes "{place}".', door=door, place=_DIRECTION.sub("", door)), "muted"
+        )
         row = QHBoxLayout()
         row.addWidget(button(tr("Merge the selected places"), self._merge_selected))
         row.addWidget(self.directions)
-        row.addStretch(1)
+        row.addWidget(example, 1)
+        row.addStretch(0)
         layout = QVBoxLayout(self)
-        layout.addWidget(
-            label(
-                tr("Double-click a name on the right to change it. Places with the same name count as one.")
-            )
+        explanation = tr(
+            'Double-click a name under "Shown as" to change it. Places with the same name count as one. '
+            'Tick "Leave out" where nobody really meets, such as an online shop; you can untick it later.'
         )
+        layout.addWidget(label(explanation))
         layout.addWidget(self.table)
         layout.addLayout(row)
+        for widget in self.directions, example:
+            widget.setVisible(bool(door))
+
+    def excluded(self) -> set[str]:
+        return set(self.model.excluded)
 
     def names(self) -> dict[str, str]:
         return {row[0]: row[1] for row in self.model.rows}

@@ -1,4 +1,4 @@
-"""The import summary, where sources can be removed, days excluded and places renamed."""
+"""The import summary, where sources can be removed, days and places excluded, and places renamed."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ import pandas as pd
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QTabWidget, QVBoxLayout, QWidget
 
+from socialink.data.project.outcome import Outcome
 from socialink.data.project.project import Project
 from socialink.data.reading import summary
 from socialink.progress import Progress
@@ -49,7 +50,7 @@ def describe(project: Project, progress: Progress) -> Facts:
     return Facts(
         project,
         summary.headline(assembly),
-        summary.remarks(assembly),
+        [*summary.non_visits(assembly.sources), *summary.remarks(assembly)],
         summary.source_table(assembly),
         summary.skipped_rows(assembly, _SKIPPED_SHOWN),
         summary.daily_records(assembly.data),
@@ -71,14 +72,18 @@ def _page(*widgets: QWidget) -> QWidget:
 
 
 class SourcesDialog(Dialog):
-    def __init__(self, window: MainWindow, facts: Facts) -> None:
+    def __init__(self, window: MainWindow, facts: Facts, outcome: Outcome | None = None) -> None:
         super().__init__(window, tr("What was imported"))
         self._window, self._facts = window, facts
         self.resize(820, 540)
         self.body.addWidget(label(facts.headline, "lead"))
+        self.outcome = label(tr("This import: {outcome}", outcome=outcome))
+        self.body.addWidget(self.outcome)
+        self.outcome.setVisible(outcome is not None)
         self.tabs = QTabWidget()
         self.body.addWidget(self.tabs, 1)
-        self.days, self.places = QListWidget(self), PlaceNames(facts.places)
+        self.days, self.places = QListWidget(self), PlaceNames(facts.places, facts.project.excluded_places)
+        self._excluded = self.places.excluded()
         self._add_sources()
         self._add_skipped()
         self._add_days()
@@ -172,14 +177,16 @@ class SourcesDialog(Dialog):
         days = tuple(sorted(map(date.fromisoformat, ticked)))
         removed = [position for position, box in enumerate(self.removals) if box.isChecked()]
         names, renamed = self.places.names(), self.places.names() != self._facts.places
+        excluded = self.places.excluded()
 
         def change(project: Project, _: Progress) -> Project:
             project = replace(project.renaming(names) if renamed else project, excluded_days=days)
+            project = project.with_excluded_places(excluded)
             for position in reversed(removed):
                 project = project.without_source(position)
             return project
 
-        if removed or renamed or days != self._facts.project.excluded_days:
+        if removed or renamed or excluded != self._excluded or days != self._facts.project.excluded_days:
             self._window.projects.document.edit(change, self._then)
         elif self._then:
             self._then()

@@ -270,7 +270,7 @@ def test_the_commands(school, tmp_path, capsys, monkeypatch, quick_keys):
     printed += (tmp_path / "skipped.csv").read_text("utf-8-sig")
     assert "6,The time cannot be read" in printed
     assert "2019000" not in printed
-    assert "in place of an earlier import" in run("import", cards, "--out", path, "--profile", "cards")
+    assert "replaces an earlier import" in run("import", cards, "--out", path, "--profile", "cards")
     assert "leave out --keep-ids" in run("import", cards, "--out", path, "--keep-ids", status=2)
     assert len(open_project(path).dataset().checkins) == 3
     codes = run("project", path, "--look-up", "20190001", "--look-up", "77770002").split()

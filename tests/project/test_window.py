@@ -186,6 +186,10 @@ def test_looking_up_and_erasing(window, school, tmp_path, monkeypatch):
         assert window.session.settings.get(Scope).student == ("" if "Erase" in action else code)
     assert code not in open_project(tmp_path / "p.socialink").dataset().people()
     assert not window.session.history.canUndo()
+    assert (
+        window.status.currentMessage()
+        == f"Ada Quill ({code}) was erased, and p.socialink was saved without them."
+    )
 
 
 def test_unsaved_work_is_recovered_and_stays_encrypted(
@@ -224,11 +228,11 @@ def test_real_files_are_not_added_to_a_sample(window, school):
     assert (list(window.session.data.tables()), window.session.data.simulated) == (["students"], False)
 
 
-def test_answers_are_remembered_and_top_ups_take_one_click(window, tmp_path):
+def test_answers_are_remembered_and_refused_swipes_take_one_click(window, tmp_path):
     path = tmp_path / "april.csv"
-    path.write_text("card,time,place,type\nA,03/04/2025 12:00,Shop,Sale\nB,03/04/2025 12:00,Shop,Top-up\n")
+    path.write_text("card,time,place,type\nA,03/04/2025 12:00,Shop,Sale\nB,03/04/2025 12:00,Shop,Denied\n")
     offer(window, path)
-    for text in "3 April 2025", 'Leave out "Top-up"', "Import", "Done":
+    for text in "3 April 2025", 'Leave out "Denied"', "Import", "Done":
         press(window, text)
     (path := tmp_path / "may.csv").write_text((tmp_path / "april.csv").read_text().replace("/04/", "/05/"))
     import_all(window, path)
@@ -246,12 +250,12 @@ def test_a_filter_on_a_student_is_not_remembered(window, school):
 def test_the_selected_code_is_found_in_the_list(window, school, monkeypatch, user_folder):
     import_all(window, school / "cards_20190001.csv")
     window.session.apply(Edit(Scope, {"student": window.projects.document.project.look_up("77770002")}))
-    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(school / "list.csv"), ""))
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(school / "list.csv")], ""))
     window.projects.look_up()
-    press(window, "Find the name in my list")
-    assert "Name: Bo Marsh" in dialogs(window)[-1].row.text()
+    press(window, "Choose my class list")
+    assert "Bo Marsh" in dialogs(window)[-1].answer.text()
     dialogs(window)[-1].field.setText("77770003")
-    assert "Name: Cy Reed" in dialogs(window)[-1].row.text()
+    assert "Cy Reed" in dialogs(window)[-1].answer.text()
     press(window, "Cancel")
     window.projects.document.write_recovery()
     settle(window)
@@ -273,8 +277,70 @@ def test_the_summary_opens_by_itself_only_with_something_to_say(window, school):
     press(window, "Import")
     assert (dialogs(window), window.status.currentMessage()) == (
         [],
-        "Imported, with no row skipped: 3 students, on 2025-03-03.",
+        "2 rows added. The project has 3 students, on 2025-03-03.",
     )
     offer(window, school / "cards_20190001.csv")
     press(window, "Import")
     assert dialogs(window)[-1].windowTitle() == "What was imported"
+
+
+def test_top_ups_are_left_out_unless_kept(window, tmp_path):
+    path = tmp_path / "cards.csv"
+    path.write_text("card,time,place,x1\nA,2025-03-03 12:00,Shop,Sale\nB,2025-03-03 12:00,Online,Top-up\n")
+    dialog = offer(window, path)
+    assert dialog.view.result.rowCount() == 1
+    for text, rows in ("Keep top-ups", 2), ("Leave out top-ups", 1):
+        press(window, text)
+        assert dialog.view.result.rowCount() == rows
+    press(window, "Import")
+    assert dialogs(window)[-1].outcome.text() == "This import: 1 row added, 1 skipped."
+
+
+def test_a_place_is_left_out_and_used_again(window, school):
+    import_all(window, school / "cards_20190001.csv")
+    for state, rows in (Qt.CheckState.Checked, 2), (Qt.CheckState.Unchecked, 4):
+        window.projects.show_sources()
+        model = dialogs(window)[-1].places.model
+        model.setData(model.index(0, 2), state.value, Qt.ItemDataRole.CheckStateRole)
+        press(window, "Done")
+        assert len(window.session.data.checkins) == rows
+
+
+def test_the_class_is_listed_with_names_and_searched(window, school):
+    def names():
+        settle(window)
+        return dialog.table.rows.frame["Name"].tolist()
+
+    import_all(window, school)
+    window.session.apply(Edit(Scope, {"school_class": "3B"}))
+    window.projects.look_up()
+    dialog = dialogs(window)[-1]
+    assert names() == ["Ada Quill", "Bo Marsh"]
+    assert "your file list.csv, read just now" in dialog.origin.text()
+    dialog.table.selectRow(1)
+    press(window, "Erase this student")
+    assert "Erase Bo Marsh (S" in dialogs(window)[-1].text()
+    press(window, "Cancel")
+    for typed, found in ("nobody", []), ("2019", ["Ada Quill", "Bo Marsh"]), ("reed", ["Cy Reed"]):
+        dialog.field.setText(typed)
+        assert (names(), dialog.main_button.isEnabled()) == (found, len(found) == 1)
+    press(window, "Show this student")
+    assert window.session.settings.get(Scope).student == window.projects.document.project.look_up("20190003")
+
+
+def test_an_import_that_adds_nothing_says_so(window, school):
+    import_all(window, school / "contacts.csv")
+    offer(window, school / "contacts.csv")
+    press(window, "Import")
+    assert "No rows added, 2 already there and counted once." in dialogs(window)[-1].outcome.text()
+
+
+def test_exports_are_offered_beside_the_files_or_the_project(window, school, tmp_path, monkeypatch):
+    import_all(window, school)
+    assert window.export_folder == school
+    save(window, tmp_path / "p.socialink", monkeypatch)
+    assert window.export_folder == tmp_path
+    window.export_folder = school
+    window.projects.open_paths([tmp_path / "p.socialink"])
+    settle(window)
+    assert window.export_folder == tmp_path

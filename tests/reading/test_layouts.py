@@ -372,3 +372,10 @@ def test_a_row_number_headed_id_is_not_taken_for_the_student(load):
 
 def test_the_summary_says_how_a_file_with_no_header_was_read(load):
     assert "second student in column 3, duration 20 for every row." in remarks(load("31220 454 640 MP MP"))[0]
+
+
+def test_no_word_for_strangers_makes_friends(load):
+    survey = load(
+        "student_a,student_b,relationship / A,B,stranger / A,C,Unrelated / B,C,roommate"
+    ).data.survey
+    assert survey.are_friends().tolist() == [False, False, True]

@@ -30,6 +30,7 @@ _SHORTEST_TELLING_ID = 3
 # In a cell, shorter numbers are rooms and tills far more often than they are students.
 _SHORTEST_ID_IN_A_CELL = 6
 _LONGEST_ID = 40
+_LOOK_ALIKES = str.maketrans("01L258", "OIIZSB")
 
 
 def secret_path() -> Path:
@@ -77,6 +78,11 @@ class Secret:
     def code(self, name: str) -> str:
         """Ten characters that no spreadsheet takes for a number or a date."""
         return "S" + base64.b32encode(hmac.digest(self._key, name.encode(), "sha256")[:10])[:9].decode()
+
+
+def as_it_looks(code: str) -> str:
+    """One spelling for a code and its misreadings, such as 0 for O and 1 for I."""
+    return code.upper().translate(_LOOK_ALIKES)
 
 
 def all_ids(source: Source) -> set[str]:
@@ -154,7 +160,8 @@ def with_plain_cells(source: Source, hide: Hide) -> Source:
             if any(change(text) != text for text in ids_in(source.frame, [name])):
                 columns[name] = _changed(source.frame[name], change)
     rename = {plain_place(old): plain_place(new) for old, new in source.rename.items()}
-    return replace(source, frame=source.frame.assign(**columns), rename=rename)
+    excluded = tuple(map(plain_place, source.excluded_places))
+    return replace(source, frame=source.frame.assign(**columns), rename=rename, excluded_places=excluded)
 
 
 def with_device_codes(source: Source, secret: Secret) -> Source:

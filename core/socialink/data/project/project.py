@@ -1,7 +1,7 @@
 """A project: sources, settings and what must stay private. Each change gives a new project."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Self
@@ -10,6 +10,7 @@ from socialink.data.dataset import Dataset
 from socialink.data.project.codes import (
     Secret,
     all_ids,
+    as_it_looks,
     has_devices,
     hider,
     wary,
@@ -20,7 +21,7 @@ from socialink.data.project.codes import (
     without_ids,
 )
 from socialink.data.project.erasing import MAIN, UNLISTED, Erased, purge, settings_without
-from socialink.data.reading.assembly import Assembly, assemble
+from socialink.data.reading.assembly import Assembly, assemble, excluded_places
 from socialink.data.reading.identities import Identities, ids_in
 from socialink.data.reading.options import checked_zone
 from socialink.data.reading.source import Source
@@ -28,6 +29,10 @@ from socialink.data.reading.values import clean_id, clean_place
 from socialink.errors import InputError
 from socialink.parameters import Settings
 from socialink.progress import SILENT, Progress
+
+
+class WasErased(InputError):
+    """The student who was asked for has been erased."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +126,9 @@ class Project:
         progress.check()
         renamed = {old: new for source in self.sources for old, new in source.rename.items()}
         sources = [
-            replace(source, rename={**renamed, **source.rename}) if "place" in source.frame else source
+            replace(source, rename={**renamed, **source.rename}, excluded_places=self.excluded_places)
+            if "place" in source.frame
+            else source
             for source in sources
         ]
         again = {source.digest for source in sources} - {""}
@@ -155,6 +162,39 @@ class Project:
         }
         return {name: renamed.get(key) or name for key, name in sorted(names.items())}
 
+    def _imported_names(self, names: Collection[str]) -> set[str]:
+        """The places that have these names, in the files or now."""
+        present, found = self.place_names(), set()
+        for name in names:
+            key = clean_place(name).casefold()
+            if not (
+                places := {old for old, new in present.items() if key in (old.casefold(), new.casefold())}
+            ):
+                raise InputError(f"The project has no place {name!r}.")
+            found |= places
+        return found
+
+    @property
+    def excluded_places(self) -> tuple[str, ...]:
+        return excluded_places(self.sources)
+
+    def with_excluded_places(self, imported_names: Collection[str]) -> Self:
+        """With the rows at just these places unused, in later imports too."""
+        names = tuple(sorted(imported_names))
+        return replace(
+            self,
+            sources=tuple(
+                replace(source, excluded_places=names) if "place" in source.frame else source
+                for source in self.sources
+            ),
+        )
+
+    def excluding_places(self, names: Collection[str], again: Collection[str] = ()) -> Self:
+        """With more places left out and others used `again`, by their imported or their present name."""
+        wanted = {name.casefold() for name in self._imported_names(again)}
+        excluded = {*self.excluded_places, *self._imported_names(names)}
+        return self.with_excluded_places([name for name in excluded if name.casefold() not in wanted])
+
     def renaming(self, names: Mapping[str, str]) -> Self:
         """With places renamed, by their imported or their present name. Places given one name are merged."""
         present = self.place_names()
@@ -179,13 +219,16 @@ class Project:
         identities = Identities(self.sources)
         known = set().union(*map(all_ids, self.sources))
         if self.coded and self.secret:
-            name = name.upper() if name.upper() in known else Secret(self.secret).code(name)
+            look = as_it_looks(name)
+            alike = [name.upper()] if name.upper() in known else [c for c in known if as_it_looks(c) == look]
+            if len(alike) == 1:
+                name = alike[0]
+            else:
+                name = name.upper() if self.erased.mark(name.upper()) else Secret(self.secret).code(name)
         if name not in known:
-            raise InputError(
-                "That student was erased."
-                if self.erased.mark(name)
-                else "The project has no student with that id."
-            )
+            if self.erased.mark(name):
+                raise WasErased("That student was erased.")
+            raise InputError("The project has no student with that id.")
         return identities.student_with(name)
 
     def erasing(self, real_id: str) -> Self:

@@ -85,6 +85,8 @@ def _manifest(project: Project) -> dict[str, Any]:
         "sources": [
             {
                 **{name: getattr(source, name) for name in _DETAILS},
+                # Optional, so that a project with none is the same file as ever.
+                **({"excluded_places": source.excluded_places} if source.excluded_places else {}),
                 "tables": [name for name in _TABLES if getattr(source, name) is not None],
             }
             for source in project.sources
@@ -157,6 +159,7 @@ def _is_plain_text(kind: pa.DataType) -> bool:
 
 def _source(details: dict[str, Any], folder: str, members: _Archive) -> Source:
     values = {name: read(details[name]) for name, read in _DETAILS.items()}
+    values["excluded_places"] = tuple(map(str, details.get("excluded_places", ())))
     source = Source(
         **values, **{name: members.table(f"{folder}/{name}.parquet") for name in details["tables"]}
     )

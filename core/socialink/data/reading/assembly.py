@@ -11,13 +11,13 @@ import pandas as pd
 from socialink.data.combine import concatenate
 from socialink.data.dataset import EPOCH, Dataset
 from socialink.data.reading import limits
-from socialink.data.reading.identities import Identities
+from socialink.data.reading.identities import Identities, ids_in
 from socialink.data.reading.options import checked_zone
 from socialink.data.reading.repeats import repeated_rows
 from socialink.data.reading.source import Source
 from socialink.data.reading.values import clean_place, from_names, relabelled, same_spellings
 from socialink.data.reading.vocabulary import KINDS
-from socialink.data.tables import DAY, TABLE_TYPES, Table
+from socialink.data.tables import DAY, TABLE_TYPES, Table, rows_where
 from socialink.progress import SILENT, Progress
 
 _QUARTER = 900
@@ -35,6 +35,8 @@ class Assembly:
     overlap: int = 0
     excluded_days: tuple[date, ...] = ()
     notes: tuple[str, ...] = ()
+    # Rows on excluded days or at excluded places.
+    excluded_rows: int = 0
 
 
 def _zone_offsets(instants: np.ndarray, zone: str) -> np.ndarray:
@@ -77,6 +79,18 @@ def _one_name_each(frames: list[pd.DataFrame], column: str, rename: dict[str, st
     return [
         frame.assign(**{column: names[at].array}) if at in names else frame for at, frame in enumerate(frames)
     ]
+
+
+def excluded_places(sources: Sequence[Source]) -> tuple[str, ...]:
+    return tuple(sorted({name for source in sources for name in source.excluded_places}))
+
+
+def _without_places(frame: pd.DataFrame, places: Collection[str]) -> pd.DataFrame:
+    if not places or "place" not in frame:
+        return frame
+    unwanted = {name.casefold() for name in places}
+    spellings = [name for name in ids_in(frame, ["place"]) if name.casefold() in unwanted]
+    return rows_where(frame, ~frame["place"].isin(spellings))
 
 
 def _merged_list(frames: list[pd.DataFrame], key: str) -> pd.DataFrame:
@@ -134,7 +148,8 @@ def assemble(
     identities = Identities(sources)
     clocks = {source.clock for source in sources if KINDS[source.kind].is_log}
     zone = checked_zone(timezone) if "utc" in clocks or {"offset", "wall"} <= clocks else ""
-    frames = [identities.joined(source) for source in sources]
+    frames = [_without_places(identities.joined(source), excluded_places(sources)) for source in sources]
+    excluded = sum(len(source.frame) for source in sources) - sum(map(len, frames))
     rename = {
         clean_place(old).casefold(): clean_place(new) or old
         for source in sources
@@ -164,9 +179,9 @@ def assemble(
             overlap += repeated
             if excluded_days:
                 days = [(day - EPOCH).days for day in excluded_days]
-                tables[kind] = tables[kind].where(
-                    ~np.isin(tables[kind].frame["local"].to_numpy() // DAY, days)
-                )
+                unwanted = np.isin(tables[kind].frame["local"].to_numpy() // DAY, days)
+                tables[kind] = tables[kind].where(~unwanted)
+                excluded += int(unwanted.sum())
     _matched_recordings(tables)
     if "wifi" in tables and "device" in tables["wifi"]:
         tables["wifi"] = _numbered_devices(tables["wifi"])
@@ -182,4 +197,4 @@ def assemble(
         )
     data = Dataset(**tables)
     limits.check_names(len(data.people()), "student", "These files together")
-    return Assembly(data, tuple(sources), zone, overlap, tuple(sorted(excluded_days)), tuple(notes))
+    return Assembly(data, tuple(sources), zone, overlap, tuple(sorted(excluded_days)), tuple(notes), excluded)

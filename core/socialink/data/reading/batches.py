@@ -5,6 +5,7 @@ import os
 import re
 import zlib
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from socialink.data.reading.formats import open_sheets, reading
 from socialink.data.reading.layout import Layout, Origin, fixed_value
 from socialink.data.reading.lists import read_list
 from socialink.data.reading.logs import read_log
+from socialink.data.reading.non_visits import OnlyTopUps
 from socialink.data.reading.options import CONSTANT, FILE_NAME, FOLDER_NAME, ImportOptions, NeedsChoice
 from socialink.data.reading.proposal import check_layout, propose
 from socialink.data.reading.results import is_result
@@ -27,9 +29,7 @@ _TABLE_SUFFIXES = {"", ".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".log", 
 _TABLE_SUFFIXES |= {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 
 _PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg", ".svg", ".pdf"}
-_NOT_A_VISIT = re.compile(
-    r"(?i)(access |toegang )?(denied|refused|declined|geweigerd)|top.?up|opwaarder|禁止|拒绝|存款|充值"
-)
+_REFUSED = re.compile(r"(?i)(access |toegang )?(denied|refused|declined|geweigerd)|禁止|拒绝")
 FILTER_ADVICE = "To leave them out, import it again with a row filter."
 _PLAN_NAME = re.compile(r"(?i)plan|map|yard|plattegrond|plein|平面图")
 
@@ -195,12 +195,10 @@ def find_pictures(paths: Iterable[str | Path], sources: Sequence[Source]) -> dic
 
 
 def suggested_filter(batch: Batch) -> tuple[str, list[str]] | None:
-    """A column and its values that mark refused swipes or top-ups in the first rows, if none is filtered."""
+    """A column and its values that mark refused swipes in the first rows, if none is filtered."""
     sheet = batch.sheets[0]
     for column, name in enumerate(sheet.header[:50] if batch.layout.kind == "checkins" else ()):
-        if not batch.options.where and (
-            values := sorted({*filter(_NOT_A_VISIT.match, sheet.values(column))})
-        ):
+        if not batch.options.where and (values := sorted({*filter(_REFUSED.match, sheet.values(column))})):
             return name, values
     return None
 
@@ -214,19 +212,23 @@ def _whence(origin: Origin) -> str:
 
 def read_batch(batch: Batch, progress: Progress = SILENT) -> Source:
     check_layout(batch.sheets[0], batch.layout)
-    distinct = _without_copies(batch.sheets, batch.layout, progress)
-    sheets = list(distinct.values())
+    # One sheet can be no copy, so its checksum can wait for a core that is idle after the scan.
+    distinct = _without_copies(batch.sheets, batch.layout, progress) if len(batch.sheets) > 1 else {}
+    sheets = list(distinct.values() or batch.sheets)
     rows = Rows(sheets, batch.layout, batch.options, progress)
     parents = [sheet.path.resolve().parent for sheet in sheets]
     folders = [" ".join(parent.relative_to(batch.root).parts) if batch.root else "" for parent in parents]
-    try:
-        source = read_log(rows, folders) if KINDS[batch.layout.kind].is_log else read_list(rows)
-    except NeedsChoice as error:
-        error.args = (f"{batch.label}: {error}",)
-        raise
+    with ThreadPoolExecutor(1, thread_name_prefix="socialink") as pool:
+        rows.join_ahead(pool)
+        checksums = pool.submit(lambda: distinct or _without_copies(sheets, batch.layout, progress))
+        try:
+            source = read_log(rows, folders) if KINDS[batch.layout.kind].is_log else read_list(rows)
+        except NeedsChoice as error:
+            error.args = (f"{batch.label}: {error}",)
+            raise
     notes = [*source.notes, *dict.fromkeys(rows.notes)]
     if suggested := suggested_filter(batch):
-        notes.append(f"The column {suggested[0]} shows refused swipes or top-ups. {FILTER_ADVICE}")
+        notes.append(f"The column {suggested[0]} shows refused swipes. {FILTER_ADVICE}")
     if copies := len(batch.sheets) - len(sheets):
         notes.append(f"Files left out as copies of another: {copies:,}.")
     if not sheets[0].header_row and not batch.options.columns and batch.layout.kind != "groups":
@@ -248,7 +250,7 @@ def read_batch(batch: Batch, progress: Progress = SILENT) -> Source:
             for sheet, folder in zip(sheets, folders, strict=True)
         ),
         named_by_person=by_person,
-        digest=hashlib.sha256(repr((batch.layout.kind, sorted(distinct))).encode()).hexdigest(),
+        digest=hashlib.sha256(repr((batch.layout.kind, sorted(checksums.result()))).encode()).hexdigest(),
         rows_read=len(rows.scan) + len(rows.scan.dropped),
         notes=tuple(notes),
         rename=dict(batch.options.rename) if "place" in batch.layout.roles else {},
@@ -272,8 +274,11 @@ def read_sources(
             if not batch.optional:
                 raise
             left_out.append(str(error))
-        else:
+            continue
+        try:
             sources.append(read_batch(batch, progress))
+        except OnlyTopUps as error:
+            left_out.append(str(error))
     if not sources:
         raise InputError(left_out[0] if left_out else "No file was given.")
     return sources, left_out

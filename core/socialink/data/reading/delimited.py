@@ -30,7 +30,7 @@ from socialink.data.reading.sheet import (
 )
 from socialink.errors import InputError
 
-CHUNK_BYTES = 2 << 20
+CHUNK_BYTES = 4 << 20
 _SAMPLE_BYTES = 1 << 17
 _LINES_IN_A_CELL = 50
 _TELLING_LINES = 2_000_000

@@ -33,7 +33,11 @@ def gather(
 ) -> tuple[list[Source], list[str]]:
     """Read `paths` with `options`, and files of a stated kind with the options that hold for any file."""
     general = ImportOptions(
-        date_order=options.date_order, decimal=options.decimal, years=options.years, rename=options.rename
+        date_order=options.date_order,
+        decimal=options.decimal,
+        years=options.years,
+        rename=options.rename,
+        keep_top_ups=options.keep_top_ups,
     )
     sources: list[Source] = []
     left_out: list[str] = []

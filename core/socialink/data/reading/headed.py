@@ -8,7 +8,7 @@ from socialink.data.reading.layout import Layout, Origin, Roles, name_looks_like
 from socialink.data.reading.options import CONSTANT, FILE_NAME
 from socialink.data.reading.sheet import MOMENT, NUMBER, Sheet
 from socialink.data.reading.values import WIFI_SCAN, are_flags, is_address, mostly
-from socialink.data.reading.vocabulary import KINDS, header_roles, repeatable
+from socialink.data.reading.vocabulary import KINDS, VAGUE, header_roles, repeatable
 
 _PLACE_IN_NAME = re.compile(r"(?i)library|canteen|loans|bibliotheek|kantine|图书馆|食堂|借书|借阅")
 _WIFI_HEADER = re.compile(
@@ -20,6 +20,7 @@ _ID_LIKE = re.compile(r"\d{6,}|\S+@\S+|[A-Za-z]+\d{3,}[A-Za-z]?|(?=.*\d)[0-9A-Fa
 _ID_HEADER = re.compile(
     r"(?i)(\b|_)(id|no|nr|number|code|uid)\W*$|nummer$|[号卡]$|card|chip|rfid|badge|login"
 )
+_MONEY = re.compile(r"\W*(EUR|GBP|USD)?\W*\d[\d., ]*(EUR|GBP|USD|元)?\W*")
 _FULL_NAME = re.compile(r"\D+[ ,]\D+")
 _CLASS_IN_NAME = re.compile(r"(?i)((class|klas|groep|form)[ _-]?)?[a-z]?\d{1,2}[a-z]{1,2}\d?|.*\d班")
 _PAIR = ("student_a", "student_b")
@@ -38,9 +39,18 @@ def _holds_times(sheet: Sheet, column: int) -> bool:
     )
 
 
+def _bears_out(values: list[str], role: str) -> bool:
+    """Whether values confirm a vague header: "Transaction" may head kinds of sale, or their numbers."""
+    if role == "amount":
+        return mostly(_MONEY.fullmatch, values)
+    return len(set(values)) <= 30 and mostly(lambda value: not re.search(r"^\d+$|\d{3}", value), values)
+
+
 def _fits(sheet: Sheet, column: int, role: str) -> bool:
     if role not in header_roles(sheet.header[column]):
         return False
+    if header_roles(sheet.header[column])[role] >= VAGUE:
+        return _bears_out(sheet.values(column), role)
     return are_flags(sheet.values(column)) if role == "friend" else not _holds_times(sheet, column)
 
 
@@ -99,7 +109,8 @@ def _log_kind(sheet: Sheet, found: set[str], given: Roles) -> str:
 
 
 def kind_from_header(sheet: Sheet, given: Roles) -> str:
-    found = {*given, *(role for name in sheet.header for role in header_roles(name))}
+    ranked = (pair for name in sheet.header for pair in header_roles(name).items())
+    found = {*given, *(role for role, rank in ranked if rank < VAGUE)}
     moments = sum(_holds_times(sheet, column) for column in range(len(sheet.header)))
     timed = bool(found & {"time", "date"} or moments)
     if set(_PAIR) <= set(_with_pair(sheet, given)) and not (

@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from socialink.data.reading.fixes import jumps
+from socialink.data.reading.non_visits import PLACEHOLDER, SHARED_CARD
 from socialink.data.reading.options import FILE_NAME
 from socialink.data.reading.repeats import repeated_rows
 from socialink.data.reading.rows import Rows
@@ -26,8 +27,9 @@ from socialink.data.reading.values import (
     relabelled,
     same_spellings,
 )
-from socialink.data.tables import rows_where
+from socialink.data.tables import labels
 from socialink.errors import InputError
+from socialink.progress import Progress
 
 Columns = dict[str, Any]
 _NOBODY = re.compile(r"(?i)(anonymous(@.*)?|unknown|n/a|null|\\N|-+|host/.*)")
@@ -43,8 +45,15 @@ def _place(rows: Rows) -> pd.Categorical:
     return place
 
 
+def _without_shared_cards(rows: Rows, ids: pd.Categorical) -> pd.Categorical:
+    if not (shared := set(filter(PLACEHOLDER.fullmatch, ids.categories.tolist()))):
+        return ids
+    rows.skip(ids.isin(shared), SHARED_CARD, fault=False)
+    return ids.remove_categories(sorted(shared))
+
+
 def _checkins(rows: Rows, start: Times) -> Columns:
-    columns: Columns = {"student": rows.ids("student"), "place": _place(rows)}
+    columns: Columns = {"student": _without_shared_cards(rows, rows.ids("student")), "place": _place(rows)}
     if "activity" in rows:
         columns["activity"] = rows.labels("activity")
     if "amount" in rows:
@@ -58,9 +67,17 @@ def _checkins(rows: Rows, start: Times) -> Columns:
     return columns if (timed | ~rows.kept()).all() else {**columns, "timed": timed}
 
 
+def _is_nobody(login: str) -> bool:
+    # Some networks log a device in under its own address.
+    return bool(
+        _NOBODY.fullmatch(login) or PLACEHOLDER.fullmatch(login.partition("@")[0]) or is_address(login)
+    )
+
+
 def _logins(rows: Rows, device: pd.Categorical | None) -> pd.Categorical:
     """One spelling for each login, whatever its case or realm. A device's only login fills its gaps."""
-    student = pd.Series(rows.ids("student", required=False))
+    ids = rows.ids("student", required=False)
+    student = pd.Series(_without_shared_cards(rows, ids) if device is None else ids)
     if re.search("(?i)user|login", rows.name(rows.origin("student"))):
         names = {name.casefold() for name in student.cat.categories.tolist()}
 
@@ -71,8 +88,7 @@ def _logins(rows: Rows, device: pd.Categorical | None) -> pd.Categorical:
         student = pd.Series(relabelled(student, bare))
         spelling = same_spellings([student])
         student = pd.Series(relabelled(student, lambda name: spelling.get(name, name)))
-    # Some networks log a device in under its own address.
-    logins = relabelled(student, lambda name: "" if _NOBODY.fullmatch(name) or is_address(name) else name)
+    logins = relabelled(student, lambda name: "" if _is_nobody(name) else name)
     if device is None or not (unnamed := logins.codes < 0).any():
         return logins
     seen = (
@@ -193,6 +209,22 @@ def _recording(rows: Rows, recordings: list[str], relative: bool) -> pd.Categori
     return from_names(rows.scan.file, names)
 
 
+def _only(frame: pd.DataFrame, keep: np.ndarray, progress: Progress) -> pd.DataFrame:
+    """These rows, without the places that only other rows had. Each core takes a column.
+
+    Ids stay known, so that they are still hidden where other text holds them.
+    """
+
+    def kept(name: str) -> pd.Series:
+        column = pd.Series(frame[name].array[keep], copy=False)
+        return labels(column) if name in ("place", "activity") else column
+
+    if keep.all():
+        return frame
+    columns = progress.map("Leaving out rows", kept, frame.columns)
+    return pd.DataFrame(dict(zip(frame.columns, columns, strict=True)), copy=False)
+
+
 def read_log(rows: Rows, folders: list[str]) -> Source:
     """`folders` has, for each sheet, the sub-folder that sets it apart from the other files."""
     kind = rows.layout.kind
@@ -213,19 +245,19 @@ def read_log(rows: Rows, folders: list[str]) -> Source:
     if sensor and len((recording := _recording(rows, folders, start.clock == "relative")).categories):
         columns["recording"] = recording
     skipped, clock = rows.skipped(), start.clock
-    frame, file, others = pd.DataFrame(columns, copy=False), rows.scan.file, rows.others
-    if not (kept := rows.kept()).all():
-        frame, file, others = rows_where(frame, kept), file[kept], others[kept]
-    del start, end, columns
-    if not sensor:
-        frame = frame.assign(
-            **{name: frame[name].to_numpy().astype(np.int64) for name in ("time", "local") if name in frame}
-        )
+    del start, end
+    kept = rows.kept()
+    for name in () if sensor else {"time", "local"} & set(columns):
+        # A skipped row may have no time.
+        with np.errstate(invalid="ignore"):
+            columns[name] = columns[name].astype(np.int64)
+    frame = pd.DataFrame(columns, copy=False)
+    del columns
     rows.progress.report("Looking for repeated rows")
-    repeated = repeated_rows(frame, file, others)
+    repeated = repeated_rows(frame, rows.scan.file, rows.others, kept)
     return Source(
         kind,
-        rows_where(frame, ~repeated),
+        _only(frame, kept & ~repeated, rows.progress),
         clock=clock,
         rows_merged=int(np.count_nonzero(repeated)),
         skipped=skipped,

@@ -70,6 +70,7 @@ class ImportOptions:
     # Old place name: new name. Places given one name are merged.
     rename: Mapping[str, str] = field(default_factory=dict)
     keep_midnight: bool = False
+    keep_top_ups: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "where", (self.where,) if isinstance(self.where, str) else tuple(self.where))

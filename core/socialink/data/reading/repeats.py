@@ -31,8 +31,10 @@ def _keys(frame: pd.DataFrame) -> np.ndarray:
     return keys
 
 
-def repeated_rows(frame: pd.DataFrame, file: np.ndarray, others: np.ndarray | None = None) -> np.ndarray:
-    """Which rows to leave out so that none counts twice.
+def repeated_rows(
+    frame: pd.DataFrame, file: np.ndarray, others: np.ndarray | None = None, among: np.ndarray | None = None
+) -> np.ndarray:
+    """Which rows to leave out so that none counts twice, of all rows or of those flagged in `among`.
 
     Within a file, a row repeats another if `others`, a fingerprint of the cells that have no role, is equal
     too: two purchases in one minute differ in their serial numbers. Between files, serial numbers mean
@@ -49,7 +51,8 @@ def repeated_rows(frame: pd.DataFrame, file: np.ndarray, others: np.ndarray | No
     flags = np.zeros(1 << min(len(twice).bit_length() + 8, 26), bool)
     flags[twice.view(np.int64) & (len(flags) - 1)] = True
     key &= np.uint64(len(flags) - 1)
-    rows = np.flatnonzero(flags[key.view(np.int64)])
+    rows = np.flatnonzero(flags.take(key.view(np.int64)))
+    rows = rows if among is None else rows[among[rows]]
     candidates = pd.DataFrame({name: _bits(frame[name].take(rows)) for name in frame})
     same = candidates.groupby(list(candidates), sort=False).ngroup().to_numpy()
     copies = pd.DataFrame({"row": same, "file": file[rows]}, index=rows)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, Future
 from functools import partial
 
 import numpy as np
@@ -11,6 +12,7 @@ import pyarrow as pa
 from socialink.data.reading import limits
 from socialink.data.reading.clocks import split_times
 from socialink.data.reading.layout import Layout, Origin, find_column, fixed_value
+from socialink.data.reading.non_visits import TOP_UP, OnlyTopUps, may_hold_words, top_ups, top_ups_in_block
 from socialink.data.reading.options import ImportOptions
 from socialink.data.reading.scan import FOOTER, TOO_MANY_CELLS, Text, fingerprint, scan
 from socialink.data.reading.sheet import Block, Sheet
@@ -69,6 +71,7 @@ class Rows:
             if "time" in layout.roles or "date" in layout.roles
             else []
         )
+        self._telling = self._columns_that_tell_top_ups(filters)
         names = {
             str(origin): role
             for role in _NAME_ROLES
@@ -78,6 +81,7 @@ class Rows:
         self.scan = scan(sheets, self._extract, names, progress)
         self.notes: list[str] = []
         self._texts: dict[int, Text] = {}
+        self._ahead: dict[int, Future[Text]] = {}
         self.others = (
             self.scan.numbers("others") if self._unused else np.broadcast_to(np.uint64(0), len(self.scan))
         )
@@ -91,6 +95,26 @@ class Rows:
                 [clean_id(value).casefold() in wanted for value in text.values.to_pylist()], bool
             )
             self.skip(matches[text.codes] != keep, "Left out by the row filter", fault=False)
+
+        self._skip_top_ups()
+
+    def _columns_that_tell_top_ups(self, filters: list[tuple[int, bool, list[str]]]) -> set[int]:
+        if self.layout.kind != "checkins" or self.options.keep_top_ups:
+            return set()
+        # A filter that names the values to keep has the last word on its column.
+        decided = {column for column, keep, _ in filters if keep}
+        named = [origin for role in ("activity", "place") for origin in self.layout.roles.get(role, ())]
+        wordy = [column for column in self._unused[:50] if may_hold_words(self.sheets[0], column)]
+        return {column for column in (*named, *wordy) if isinstance(column, int)} - decided
+
+    def _skip_top_ups(self) -> None:
+        marks = [
+            top_ups(self.text(column), column in self.layout.roles.get("place", ()))
+            for column in self._telling & self._coded
+        ]
+        marks += [self.scan.numbers("top-ups")] if self._telling - self._coded else []
+        if found := [rows for rows in marks if rows is not None]:
+            self.skip(np.logical_or.reduce(found), TOP_UP, fault=False)
 
     def _extract(self, block: Block, sheet: Sheet) -> dict[str, pa.Array | np.ndarray]:
         columns = {str(column): block.columns[column].dictionary_encode() for column in self._coded}
@@ -108,6 +132,10 @@ class Rows:
                         cells, stated, partial(self.parse_numbers, self.name(origin))
                     ).items()
                 }
+        if unkept := self._telling - self._coded:
+            columns["top-ups"] = np.logical_or.reduce(
+                [top_ups_in_block(block.columns[column], self.header[column]) for column in unkept]
+            )
         if self._unused:
             columns["others"] = fingerprint(
                 [block.columns[column] for column in self._unused], len(block.lines)
@@ -131,8 +159,14 @@ class Rows:
         if isinstance(origin, str):
             return Text(self.scan.file, pa.array([fixed_value(origin, role, sheet) for sheet in self.sheets]))
         if origin not in self._texts:
-            self._texts[origin] = self.scan.text(str(origin))
+            ahead = self._ahead.pop(origin, None)
+            self._texts[origin] = ahead.result() if ahead else self.scan.text(str(origin))
         return self._texts[origin]
+
+    def join_ahead(self, pool: Executor) -> None:
+        """Have another core join the pieces of the text columns, while this one works out the times."""
+        for column in sorted(self._coded - set(self._texts)):
+            self._ahead[column] = pool.submit(self.scan.text, str(column))
 
     def labels(
         self, role: str, clean: Callable[[str], str] = clean_name, origin: Origin | None = None
@@ -220,6 +254,8 @@ class Rows:
             worst = faults if len(faults) else table
             reason = worst["reason"].mode().iloc[0]
             file, line, _ = worst[worst["reason"] == reason].iloc[0]
+            if reason == TOP_UP:
+                raise OnlyTopUps(self.sheets[file].name)
             share = "most rows cannot be read" if len(faults) else "every row was left out"
             raise InputError(
                 f"{self.sheets[file].name}: {share}. Line {line}: {reason[0].lower()}{reason[1:]}."

@@ -43,6 +43,11 @@ class Source:
     notes: tuple[str, ...] = ()
     # Old place name: new name.
     rename: Mapping[str, str] = field(default_factory=dict)
+    # Places, as they were imported, whose rows are kept but not used.
+    excluded_places: tuple[str, ...] = ()
+
+    def skipped_as(self, reason: str) -> int:
+        return int((self.skipped["reason"] == reason).sum())
 
     @property
     def title(self) -> str:

@@ -1,12 +1,14 @@
 """What an import found, so that nothing is dropped unseen."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 import numpy as np
 import pandas as pd
 
 from socialink.data.dataset import EPOCH, Dataset
-from socialink.data.reading.assembly import Assembly
+from socialink.data.reading.assembly import Assembly, excluded_places
+from socialink.data.reading.non_visits import SHARED_CARD, TOP_UP
 from socialink.data.reading.source import Source
 from socialink.data.tables import DAY, Table
 
@@ -71,6 +73,16 @@ def _source_line(source: Source) -> str:
     return line + (f", {len(source.skipped):,} skipped ({'; '.join(reasons)})." if reasons else ".")
 
 
+def non_visits(sources: Sequence[Source]) -> list[str]:
+    """What was skipped although nothing is wrong with it."""
+    texts = {
+        TOP_UP: "Top-ups and refunds are not visits, and are left out",
+        SHARED_CARD: "Shared cards such as Guest or 000000 are not students, and are left out",
+    }
+    counts = {reason: sum(source.skipped_as(reason) for source in sources) for reason in texts}
+    return [f"{texts[reason]}: {counted(count, 'row')}." for reason, count in counts.items() if count]
+
+
 def remarks(assembly: Assembly) -> list[str]:
     """What a reader should know before trusting the results."""
     data = assembly.data
@@ -94,6 +106,8 @@ def remarks(assembly: Assembly) -> list[str]:
             )
     if assembly.excluded_days:
         lines.append(f"{counted(len(assembly.excluded_days), 'day')} excluded.")
+    if places := excluded_places(assembly.sources):
+        lines.append(f"Places left out: {', '.join(places[:12])}{', …' * (len(places) > 12)}.")
     notes = [f"{source.label}: {note}" for source in assembly.sources for note in source.notes]
     return [*lines, *notes, *assembly.notes]
 

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from socialink.data.reading.options import NeedsChoice
 from socialink.data.reading.scan import Text
+from socialink.data.tables import NOT_CLOSE
 
 PLAIN_NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 NO_VALUE = {"", "*", "-", "--", "–", "—", "?", ".", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
@@ -32,7 +33,7 @@ _UNIT_SECONDS = {
     "秒": 1,
 }
 _YES = {"yes", "y", "true", "t", "x", "ja", "j", "waar", "是", "friend", "friends", "vriend", "朋友"}
-NOT_FRIENDS = {"no", "n", "false", "f", "nee", "onwaar", "否", "none", "stranger", "strangers", "陌生人"}
+NOT_FRIENDS = {"n", "false", "f", "nee", "onwaar", "否", *NOT_CLOSE}
 
 
 def mostly(test: Callable[[str], object], values: list[str]) -> bool:

@@ -104,10 +104,15 @@ _HEADERS = {
     "place": "(signin|checkin)?(location|place)(name|id)? (ap|accesspoint)(name|id)? calledstationid "
     "(交易|消费|刷卡|签到)?(地点|位置) 场所 商户(名称)? 接入点 ap名称 locatie plaats plek dept address 地址 "
     "(venue|site|room|door|gate|reader|merchant|outlet|terminal|loc|spot|area|zone)(name|id)? lokaal ruimte "
-    "where bssid (ap|accesspoint)mac(address)? (till|kassa)(name)?",
+    "where bssid (ap|accesspoint)mac(address)? (till|kassa)(name)? "
+    "(card|badge|door|pos|till|sales?)?(location|till|reader|terminal|door|gate|outlet|register|checkout|kiosk)"
+    f"(name|description|{_ID})? pointofsale(name)? (pos|shop|store|vendor|canteen|entrance|turnstile)name "
+    f"(kassa|(kaart|pas)?lezer|deur|automaat)(naam|{_ID})? verkooppunt (终端|设备|门禁|窗口)名称",
     "activity": "activity(type)? (transaction)?type (交易|消费|活动)?类型 活动 activiteit soort category "
     "meal event action",
-    "amount": "(consumption|transaction)?amount money (交易|消费)?金额 bedrag price prijs cost spent",
+    "amount": "(consumption|transaction)?amount money (交易|消费)?金额 bedrag price prijs cost spent "
+    "(purchase|sales?|payment|total|net|gross|transaction)(amount|value|price|cost|total) "
+    "(amount|total)(paid|spent|charged) (transactie|totaal|aankoop)bedrag",
     "term": "term semester 学期 trimester periode",
     "device": "callingstationid (client|device|station)?mac(addr|address|adres|地址)? device(id|address)? "
     "apparaat 设备(号|id)? 终端mac client",
@@ -131,17 +136,50 @@ _HEADERS = {
     "comments? opmerking(en)? 备注",
     "counter": r"index 序号 row(no|number)? unnamed\d* nr no",
 }
-_PATTERNS = {role: [re.compile(word) for word in words.split()] for role, words in _HEADERS.items()}
+# Headers that say too little alone: the column's values must fit the role too.
+_VAGUE_HEADERS = {
+    "amount": "value total sum paid charged? debit spend waarde totaal",
+    "activity": "(transaction|purchase|transactie)(kind|category|soort|type)? (trans|txn|sale)type",
+    "place": "pos shop store vendor canteen entrance turnstile",
+}
+# Ranks start here for a header that was understood from a part of it, and for a vague one.
+_IN_PART, VAGUE = 100, 1000
+_PATTERNS = [
+    (role, first + rank, re.compile(word))
+    for first, headers in ((0, _HEADERS), (VAGUE, _VAGUE_HEADERS))
+    for role, words in headers.items()
+    for rank, word in enumerate(words.split())
+]
+_UNIT = re.compile(r"[\W_]+(in[\W_]+)?(eur|euros?|gbp|pounds|usd|rmb|cny|元|utc|gmt|local|deg|degrees)\W*$")
+# Between alternatives, and between a Chinese header and its translation.
+_BETWEEN_PARTS = re.compile(
+    r"[/|&]| (?:or|and|of|en|-|–) |(?<=[一-鿿])\s*(?=[a-z]{2})|(?<=[a-z])\s+(?=[一-鿿])"
+)
 TOTAL = re.compile(r"(?i)\s*((grand |sub)?(totals?|totaal)\b|[合总小]计|共计)[\s:：]*")
+
+
+def _whole_roles(text: str) -> dict[str, int]:
+    word = re.sub(r"[\W_]", "", text)
+    return {role: rank for role, rank, pattern in reversed(_PATTERNS) if pattern.fullmatch(word)}
+
+
+def _shared_roles(parts: list[str]) -> dict[str, int]:
+    """The roles on which the known parts of a header like "Till / Reader" agree."""
+    suggested = [_whole_roles(part) if len(part.strip()) > 1 else {} for part in parts]
+    known = [roles for roles in suggested if roles]
+    if any("private" in roles and "place" not in roles for roles in known):
+        return {"private": 0}
+    # In "Visits / day" the stroke means "per".
+    return {
+        role: _IN_PART + min(roles[role] for roles in known)
+        for role in suggested[0] or ["place"]
+        if known and all(role in roles for roles in known)
+    }
 
 
 @lru_cache(maxsize=4096)
 def header_roles(header: str) -> dict[str, int]:
     """The roles that a header suggests, each with a rank; lower is surer."""
-    plain = unicodedata.normalize("NFKC", header[:80]).casefold()
-    word = re.sub(r"[\W_]", "", re.sub(r"\(.*\)|\[.*\]", "", plain))
-    return {
-        role: ranks[0]
-        for role, patterns in _PATTERNS.items()
-        if (ranks := [rank for rank, pattern in enumerate(patterns) if pattern.fullmatch(word)])
-    }
+    plain = re.sub(r"\(.*\)|\[.*\]", "", unicodedata.normalize("NFKC", header[:80]).casefold())
+    bare = _UNIT.sub("", plain)
+    return _whole_roles(plain) or _whole_roles(bare) or _shared_roles(_BETWEEN_PARTS.split(bare))
