@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", required=True, metavar="DIR", help="the folder to write tables into")
     parser.add_argument("--pair", nargs=2, metavar="ID", help="also list the stays that two students shared")
     add_parameters(parser, CleaningParameters, ClosenessParameters, TypeParameters, PeriodParameters)
-    add_parameters(parser, Scope, skip=["student"])
+    add_parameters(parser, Scope, skip=["student", "mask_others"])
 
 
 def _cleaning(study: Study, lines: list[str]) -> Tables:

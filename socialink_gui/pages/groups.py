@@ -23,10 +23,10 @@ from socialink_gui.pages import Page, Tab
 from socialink_gui.pages.network_view import (
     NetworkView,
     attribute_choices,
+    graph_fields,
     group_name,
     kinds,
     method_caution,
-    node_colours,
     shown_network,
     ties_word,
 )
@@ -70,7 +70,6 @@ def _graph(study: Study) -> list[Block]:
     shown, whole = shown_network(study), study.network()
     keep = study.shown(whole.students)
     level = study.get(NetworkParameters).level
-    colours, legend, remark = node_colours(study, shown)
     degrees = whole.degrees()[keep]
     classes = study.attribute("class", shown.network.students).array
 
@@ -86,19 +85,11 @@ def _graph(study: Study) -> list[Block]:
     chart = Graph(
         title=tr("Who goes around together"),
         caption=f"{caption} {shown.key()}".strip(),
-        names=shown.names,
-        labels=shown.labels(),
         positions=with_room_for_names(positions, shown.labels()),
-        edges=shown.network.edges,
-        weights=shown.network.weights,
         sizes=float(np.clip(170 / np.sqrt(len(shown.names) + 1), 3, 14)),
-        colours=colours,
-        legend=legend,
-        remark=remark,
-        highlight=shown.selected,
         describe=describe,
-        on_click=shown.click,
         height=440,
+        **graph_fields(study, shown),
     )
     buttons = [
         Button(tr("List the members"), Go("groups", 1)),

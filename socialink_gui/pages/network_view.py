@@ -1,6 +1,7 @@
 """What the pages that draw the network share: colours, words and the class filter."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -90,7 +91,7 @@ def kinds(values: pd.Series) -> tuple[np.ndarray, dict[str, int]]:
     return colours, legend
 
 
-def node_colours(study: Study, shown: Shown) -> tuple[np.ndarray, dict[str, int], str]:
+def _node_colours(study: Study, shown: Shown) -> tuple[np.ndarray, dict[str, int], str]:
     """Colours, legend and a remark for the legend."""
     if (column := study.get(NetworkView).colour_by) in study.attributes():
         return *kinds(study.attribute(column, shown.network.students)), ""
@@ -100,6 +101,22 @@ def node_colours(study: Study, shown: Shown) -> tuple[np.ndarray, dict[str, int]
     if (shown.groups == NO_GROUP).any():
         legend[group_name(NO_GROUP)] = -1
     return colours[:-1] - 1, legend, "" if few else tr("One colour for each group; colours repeat.")
+
+
+def graph_fields(study: Study, shown: Shown) -> dict[str, Any]:
+    """The fields of a `Graph` that do not depend on how it is laid out."""
+    colours, legend, remark = _node_colours(study, shown)
+    return {
+        "names": shown.names,
+        "labels": shown.labels(),
+        "edges": shown.network.edges,
+        "weights": shown.network.weights,
+        "colours": colours,
+        "legend": legend,
+        "remark": remark,
+        "highlight": shown.selected,
+        "on_click": shown.click,
+    }
 
 
 def ties_word(study: Study) -> str:

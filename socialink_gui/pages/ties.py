@@ -20,9 +20,9 @@ from socialink_gui.pages import Page, Tab
 from socialink_gui.pages.network_view import (
     NetworkView,
     attribute_choices,
+    graph_fields,
     group_name,
     method_caution,
-    node_colours,
     shown_network,
     ties_word,
 )
@@ -235,7 +235,6 @@ def _circle(study: Study) -> list[Block]:
     shown = shown_network(study, members)
     links = betweenness(shown.network, study.progress).to_numpy()
     degrees = shown.network.degrees()
-    colours, legend, remark = node_colours(study, shown)
     seats = np.argsort(np.lexsort([shown.groups, shown.groups == NO_GROUP]))
 
     def describe(node: int) -> str:
@@ -255,19 +254,11 @@ def _circle(study: Study) -> list[Block]:
             "A student with no line may have too little data. {key}",
             key=shown.key(),
         ).strip(),
-        names=shown.names,
-        labels=shown.labels(),
         positions=circle(len(seats))[seats],
-        edges=shown.network.edges,
-        weights=shown.network.weights,
         sizes=9 + 11 * np.sqrt(links / (links.max(initial=0) or 1)),
-        colours=colours,
-        legend=legend,
-        remark=remark,
-        highlight=shown.selected,
         describe=describe,
-        on_click=shown.click,
         height=490,
+        **graph_fields(study, shown),
     )
     hint = Note(
         tr("Click a student to highlight their ties. Choose another class at the top."),

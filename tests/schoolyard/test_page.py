@@ -29,7 +29,8 @@ from socialink_gui.actions import Edit
 from socialink_gui.blocks import Note, Table, flattened
 from socialink_gui.pages.schoolyard import PAGE
 from socialink_gui.pages.schoolyard.area_editor import AreaEditor
-from socialink_gui.pages.schoolyard.plan_editor import PlanEditor, load_plan, remove_plan
+from socialink_gui.pages.schoolyard.plan_editor import PlanEditor
+from socialink_gui.pages.schoolyard.plan_files import load_plan, remove_plan
 from socialink_gui.pages.schoolyard.plan_picture import plan_picture
 from socialink_gui.pages.schoolyard.replay import Replay
 from socialink_gui.pages.schoolyard.yard_map import PlanItem, Trail, YardMap

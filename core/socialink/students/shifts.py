@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import betainc
 
+from socialink.stats import false_discovery_rates
 from socialink.students.company import Company, Tally, pooled, ratio, totals
 
 _STRETCHES_SCANNED = 12
@@ -30,14 +31,7 @@ class Shift(NamedTuple):
     def q_values(self) -> np.ndarray:
         """False discovery rates, with falls and rises as separate families."""
         ways = self.ratio < 1, self.ratio > 1
-        return np.minimum(*(_q_values(np.where(way, self.chance, 1.0)) for way in ways))
-
-
-def _q_values(chance: np.ndarray) -> np.ndarray:
-    order = np.argsort(-chance, kind="stable")
-    q = np.empty(len(chance))
-    q[order] = np.minimum.accumulate(chance[order] * len(chance) / np.arange(len(chance), 0, -1))
-    return np.minimum(q, 1)
+        return np.minimum(*(false_discovery_rates(np.where(way, self.chance, 1.0), len(way)) for way in ways))
 
 
 def by_period(values: np.ndarray, later: np.ndarray) -> np.ndarray:

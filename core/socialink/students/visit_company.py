@@ -9,8 +9,8 @@ from socialink.progress import SILENT, Progress
 from socialink.students.company import Company, Hints, Tally, by_day, number_days, pair_codes, ratio, tally
 from socialink.students.trails import Trails, find_touches, find_trails
 from socialink.ties.evidence.checkins import weigh_pairs
+from socialink.ties.pairs import Pairs, take
 from socialink.ties.result import Ties
-from socialink.ties.shortlist import Pairs, take
 from socialink.ties.visits import find_visits
 
 _VISITS_AT_A_TIME = 1_000_000

@@ -1,31 +1,26 @@
-"""Loading a floor plan, and placing it by known points or by dragging."""
+"""Placing a floor plan by known points or by dragging."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFileDialog, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
-from socialink.errors import InputError
-from socialink.progress import Progress
 from socialink.schoolyard.parameters import MapParameters
-from socialink.schoolyard.plan import PLAN_SUFFIXES, Placement, plan_name
+from socialink.schoolyard.plan import Placement
 from socialink.schoolyard.tracks import Ground
 from socialink_gui.actions import Edit
 from socialink_gui.i18n import tr
 from socialink_gui.pages.schoolyard.map_panel import MapPanel
-from socialink_gui.pages.schoolyard.plan_picture import check_plan_size, plan_picture
+from socialink_gui.pages.schoolyard.plan_files import known_points, unless_kept
 from socialink_gui.pages.schoolyard.yard_map import PlanItem, YardMap
 from socialink_gui.plots.canvas import Canvas
-from socialink_gui.project.dialogs import ask
 from socialink_gui.shell.chart_view import ChartView
 from socialink_gui.shell.widgets import button, label
 
@@ -36,66 +31,9 @@ if TYPE_CHECKING:
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
 
 
-def _known_points(window: MainWindow) -> tuple:
-    return window.session.settings.get(MapParameters).plan_points
-
-
-def _unless_kept(window: MainWindow, answer: str, discard: Callable[[], None]) -> None:
-    """Ask before a placement is lost."""
-    if _known_points(window):
-        question = tr("The floor plan is in place. Discard its placement? Named areas are kept.")
-        ask(window, question, {answer: discard}, safe=True)
-    else:
-        discard()
-
-
 def _corners(aspect: float) -> np.ndarray:
     """The plan points that stand for a placement made by dragging."""
     return np.array([(0, 0), (1, 0), (0, aspect)])
-
-
-def _replace_plan(window: MainWindow, name: str | None, content: bytes | None) -> None:
-    """Attach a plan, or none. The old plan's points would put a new picture in the wrong place."""
-    old = plan_name(window.session.data.attachments) if window.session.data else None
-    window.session.apply(Edit(MapParameters, {"plan_points": ()}))
-    # Undo would bring those points back, but not their picture.
-    window.session.history.clear()
-    if name:
-        window.projects.attach(name, content)
-    if old and old != name:
-        window.projects.attach(old, None)
-
-
-def load_plan(window: MainWindow, path: Path) -> None:
-    def read(progress: Progress) -> bytes:
-        try:
-            check_plan_size(path.name, path.stat().st_size)
-            content = path.read_bytes()
-        except OSError as error:
-            raise InputError(tr("Cannot read {path}: {cause}.", path=path, cause=error.strerror)) from error
-        plan_picture(path.name, content, progress)
-        return content
-
-    suffix = path.suffix.lower() if path.suffix.lower() in PLAN_SUFFIXES else ".png"
-
-    def use(content: bytes) -> None:
-        attach = partial(_replace_plan, window, f"floor-plan{suffix}", content)
-        _unless_kept(window, tr("Use the new plan"), attach)
-
-    window.jobs.start("floor plan", read, use)
-
-
-def choose_plan(window: MainWindow) -> None:
-    patterns = " ".join(f"*{suffix}" for suffix in PLAN_SUFFIXES)
-    name, _ = QFileDialog.getOpenFileName(
-        window, tr("Load a floor plan"), "", f"{tr('Pictures')} ({patterns})"
-    )
-    if name:
-        load_plan(window, Path(name))
-
-
-def remove_plan(window: MainWindow) -> None:
-    _unless_kept(window, tr("Remove the plan"), partial(_replace_plan, window, None, None))
 
 
 class PlanEditor(MapPanel):
@@ -117,13 +55,13 @@ class PlanEditor(MapPanel):
         self.use = button(tr("Use these coordinates"), self._use_typed)
         self.controls.addWidget(self.typed, 1)
         self.controls.addWidget(self.use)
-        self.again = button(tr("Start again"), lambda: _unless_kept(window, tr("Start again"), self._unplace))
+        self.again = button(tr("Start again"), lambda: unless_kept(window, tr("Start again"), self._unplace))
         self.controls.addWidget(self.again)
 
     def present(self, yard: YardMap, ground: Ground) -> None:
         assert yard.plan is not None and yard.placement is not None
         self._yard, self._ground = yard, ground
-        points, aspect = _known_points(self.main_window), yard.plan.height() / yard.plan.width()
+        points, aspect = known_points(self.main_window), yard.plan.height() / yard.plan.width()
         if (saved := (points, yard.plan.cacheKey())) != self._saved:
             rows = np.reshape(points, (-1, 4)).astype(float)
             clicked = len(rows) and not np.array_equal(rows[:, :2], _corners(aspect))

@@ -8,7 +8,8 @@ from socialink.study import Study
 from socialink_gui.blocks import Block, Button, Note, Row
 from socialink_gui.i18n import tr
 from socialink_gui.pages.schoolyard.base_map import empty_map, track_lines
-from socialink_gui.pages.schoolyard.plan_editor import PlanEditor, choose_plan, remove_plan
+from socialink_gui.pages.schoolyard.plan_editor import PlanEditor
+from socialink_gui.pages.schoolyard.plan_files import choose_plan, remove_plan
 from socialink_gui.pages.schoolyard.results import (
     proximity_of,
 )
