@@ -37,6 +37,16 @@ def test_a_place_stays_out_until_it_is_included(school, tmp_path, capsys):
         open_project(path).excluding_places(["Moon"])
 
 
+def test_the_command_keeps_top_ups_if_asked(tmp_path):
+    cards, path = (
+        log(tmp_path / "a.csv", ("A", 0, "Hall"), ("A", 1, "Online top-up")),
+        tmp_path / "p.socialink",
+    )
+    for options, rows in ([], 1), (["--keep-top-ups"], 2):
+        assert not main(["import", str(cards), "--out", str(path), *options])
+        assert len(open_project(path).dataset().checkins) == rows
+
+
 def test_an_excluded_place_does_not_keep_an_erased_code(tmp_path):
     project = imported(log(tmp_path / "a.csv", (77770001, 0, "Hall"), (77770002, 0, "Locker 77770001")))
     code = project.look_up("77770001")

@@ -35,7 +35,9 @@ _UNLESS_A_PLACE = "deposit|recharge|reload|revalu(e|ation)|add(ed)? (funds|credi
 
 class OnlyTopUps(InputError):
     def __init__(self, name: str) -> None:
-        super().__init__(f"{name} holds no visits, only top-ups and refunds. --keep-top-ups keeps them.")
+        super().__init__(
+            f"{name} holds no visits, only top-ups and refunds. Import it with --keep-top-ups to use them."
+        )
 
 
 def _pattern(words: str) -> str:
