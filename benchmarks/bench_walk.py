@@ -2,7 +2,8 @@
 
 A seeded walk of 2,000 actions in the real window, on three simulated projects: changing parameters mid-run,
 cancelling, turning pages, filtering, clicking charts, undoing, switching projects, and at last closing while
-busy. About one action in 25 waits, and compares what is on show with a fresh calculation.
+busy. Now and then it waits, and compares what is on show with a fresh calculation. Memory rises at first, as
+pages and kernels load and the typesetter fills its cache of recent previews.
 """
 
 import gc
@@ -19,7 +20,7 @@ from socialink.data.campus.simulator import simulate_campus
 from socialink.samples import load_sample, sample_settings
 from socialink.wifi.sample import simulate_wifi
 from tests.driving import closed, opened_window, settle
-from tests.random_walk import Walk
+from tests.random_walk import Walk, stray_widgets
 
 
 def resident_megabytes():
@@ -43,9 +44,16 @@ def run(actions=2000, seed=0):
             if done % (actions // 5) == 0:
                 settle(window)
                 gc.collect()
-                rows.append([done, len(errors), walk.checked, resident_megabytes(), None])
+                rows.append([done, len(errors), walk.checked, resident_megabytes(), stray_widgets(), None])
         walk.open_project()
         closed(window)
     rows[-1][-1] = sum(thread.name.startswith("socialink") for thread in threading.enumerate())
-    columns = ["Actions", "Errors", "Pages checked, none stale", "Memory, MB", "Threads left after closing"]
+    columns = [
+        "Actions",
+        "Errors",
+        "Pages checked, none stale",
+        "Memory, MB",
+        "Stray widgets",
+        "Threads left after closing",
+    ]
     return {"The walk": pd.DataFrame(rows, columns=columns)}

@@ -6,7 +6,15 @@ from dataclasses import replace
 import pandas as pd
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QListWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QLabel,
+    QListWidget,
+)
 
 from socialink.errors import InputError
 from socialink.progress import Progress, StageCache
@@ -15,6 +23,11 @@ from socialink_gui.pages import PAGE_TITLES, load_page
 from socialink_gui.shell.chart_view import ChartView
 from socialink_gui.shell.table_view import TableView
 from tests.driving import pause, settle
+
+
+def stray_widgets():
+    """Controls that belong to no window, which nothing will ever delete."""
+    return sum(isinstance(each, QAbstractButton | QLabel) for each in QApplication.topLevelWidgets())
 
 
 class Walk:

@@ -32,13 +32,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="first remove the project's sources; erased students stay erased",
     )
-    parser.add_argument(
-        "--keep-top-ups",
-        dest="input.keep_top_ups",
-        default=argparse.SUPPRESS,
-        action="store_true",
-        help="count top-ups and refunds as visits",
-    )
     parser.add_argument("--encrypt", action="store_true", help="protect the project with a passphrase")
     parser.add_argument("--skipped", metavar="FILE", help="write each skipped row's file, line and reason")
     parser.add_argument("--save-profile", metavar="NAME", help="save the reading options, for --profile")

@@ -91,6 +91,7 @@ def add_inputs(parser: argparse.ArgumentParser, metavar: str = "FILE") -> None:
     _add(group, "years", "for dates with no year: 2013, or by term 1=2013,2=2014", metavar="YEARS")
     _add(group, "rename", "rename or merge a place", action="append", metavar="OLD=NEW")
     _add(group, "keep_midnight", "believe a pile of times at exactly 0:00", action="store_true")
+    _add(group, "keep_top_ups", "count top-ups and refunds as visits", action="store_true")
     _add(group, "profile", "start from saved import options", metavar="NAME")
     _add(group, "fresh", "ignore a project's saved values of this command's options", action="store_true")
     parser.set_defaults(input_parser=parser)

@@ -23,6 +23,7 @@ class _Entry(QWidget):
         self.declaration = declaration = group.declarations()[name]
         self._options: Options | None = None
         self.reset = flat_button(tr("Reset"))
+        self.reset.setParent(self)
         self.reset.setFixedHeight(19)
         self.reset.setToolTip(
             tooltip(tr("Back to {value}", value=declaration.text(declaration.default) or "–"))
@@ -63,8 +64,7 @@ class _Entry(QWidget):
         if self.declaration.needs_places and self._session.data and not self._session.data.has_places:
             matters = False
         self.control.show_value(getattr(values, self.name))
-        if self.reset.parent():
-            self.reset.setVisible(changed)
+        self.reset.setVisible(changed and not isinstance(self.declaration.default, bool))
         # A changed value is never tucked away.
         self.setVisible(matters and (more or changed or not self.declaration.advanced))
         return matters and self.declaration.advanced
