@@ -114,6 +114,7 @@ def measure(window, folder):
     first_class = data.students.names("class")[0]
     watch.measure("Class report", partial(report, window, folder, Scope(school_class=first_class)), 3)
     show(window, page="ties")
+    watch.measure("Change γ, default method", change(window, gamma=4.5), 3)
     watch.measure("Switch to S-EBA", change(window, method="seba"), 3)
     for name, values, target in (
         ("α", {"alpha": 0.3}, 0.2),

@@ -10,7 +10,7 @@ import pyqtgraph as pg
 from socialink_gui.actions import Action
 from socialink_gui.plots.canvas import Canvas
 from socialink_gui.plots.chart import Chart
-from socialink_gui.plots.items import faded, segments
+from socialink_gui.plots.items import faded, flattened_on, segments
 
 _WIDTHS = (1.0, 1.8, 3.0)
 MOST_NAMES = 60
@@ -101,8 +101,9 @@ class Graph(Chart):
         if self.weights is not None and len(self.weights):
             grades = np.searchsorted(np.quantile(self.weights, [1 / 3, 2 / 3]), self.weights)
         # Thousands of full lines would hide the dots.
-        opacity = float(np.clip(1500 / (len(self.edges) + 1), 0.12, 0.5))
+        opacity = float(np.clip(1500 / (len(self.edges) + 1), 0.22, 0.5))
         usual = faded(canvas.theme.muted, min(opacity, 0.25) if touching.any() else opacity)
+        usual = flattened_on(usual, canvas.theme.card)
         for chosen, colour in ((~touching, usual), (touching, canvas.theme.text)):
             for grade, width in enumerate(_WIDTHS):
                 if (drawn := chosen & (grades == grade)).any():

@@ -14,6 +14,12 @@ def faded(colour: Any, opacity: float) -> Any:
     return result
 
 
+def flattened_on(colour: Any, background: Any) -> QColor:
+    """The opaque colour that a see-through one makes on a background. It is many times faster to draw."""
+    front, back = (np.array(pg.mkColor(each).getRgbF()) for each in (colour, background))
+    return QColor.fromRgbF(*(back + front[3] * (front - back))[:3])
+
+
 def _print_strokes(painter: QPainter, x: np.ndarray, y: np.ndarray, pen: QPen, length: float = 0) -> None:
     """Lines between successive pairs of points, as one path in page units."""
     x, y = pg.transformCoordinates(painter.transform(), np.vstack([x, y]))
@@ -24,8 +30,7 @@ def _print_strokes(painter: QPainter, x: np.ndarray, y: np.ndarray, pen: QPen, l
     # In a PDF, a see-through or cosmetic pen becomes an outline around each line, at ten times the cost.
     pen.setCosmetic(False)
     if len(x) > 2000:
-        *colour, opacity = pg.mkColor(pen.color()).getRgbF()
-        pen.setColor(QColor.fromRgbF(*(1 - opacity * (1 - part) for part in colour)))
+        pen.setColor(flattened_on(pen.color(), "white"))
     painter.strokePath(pg.arrayToQPath(x, y, connect="pairs"), pen)
 
 

@@ -116,7 +116,7 @@ def _disc_centres(links: sparse.csr_array, radius: np.ndarray, progress: Progres
     order = reverse_cuthill_mckee(links, symmetric_mode=True)[::-1]
     at = _spiral(1.5 * np.pi * radius[order] ** 2)[np.argsort(order)]
     start, neighbour = _arrays(links)
-    rounds = int(np.clip(150_000 / len(at), 70, 3 * _ROUNDS))
+    rounds = int(np.clip(110_000 / len(at), 55, 3 * _ROUNDS))
     for turn in range(rounds):
         progress.report("Drawing the groups", 0.5 + turn / rounds / 2)
         pull = 0.5 * max(0.0, 1 - turn / (0.7 * rounds)) ** 2
