@@ -1,10 +1,10 @@
 """S-EBA from CSV to CSV, against DuckDB.
 
 `socialink ties --method seba` and the same method in DuckDB SQL (`benchmarks/seba_sql.py`) each read a
-simulated campus of the S-EBA paper's size (9,353 students, 145 days, 96 million meetings), score every pair that
-met and write the strongest. Times are for the whole process, on all cores, after Socialink's one-off compiling.
-The two files must agree. The SQL is tuned: it joins on time buckets and never sorts all pairs. Half of
-Socialink's time goes to starting and reading. `SEBA_STUDENTS=1500` runs a smaller campus.
+simulated campus of the S-EBA paper's size (9,353 students, 145 days, 96 million meetings), score every pair
+that met and write the strongest. Times are for the whole process, on all cores, after Socialink's one-off
+compiling. The two files must agree. The SQL is tuned: it joins on time buckets and never sorts all pairs.
+Half of Socialink's time goes to starting and reading. `SEBA_STUDENTS=1500` runs a smaller campus.
 """
 
 import os
