@@ -141,10 +141,13 @@ def with_room_for_names(positions: np.ndarray, names: Sequence[str]) -> np.ndarr
         return positions
     room = np.array([max(_LETTER * min(max(map(len, names)), 14) + 6, 50), _NODE_HEIGHT])
     at = (positions - positions.min(axis=0)) / np.maximum(np.ptp(positions, axis=0), 1e-9) * _AREA / room
+    nodes = np.arange(len(at))
+    # Two nodes on one spot need a direction to part in, and no node pushes itself.
+    nudge, itself = np.sign(nodes[:, None] - nodes)[..., None] * 1e-3, np.eye(len(at)) * 2
     for _ in range(300):
-        apart = at[:, None] - at + np.sign(np.subtract.outer(*[np.arange(len(at))] * 2))[..., None] * 1e-3
+        apart = at[:, None] - at + nudge
         # This norm's circle is nearly the rectangle that a name needs.
-        distance = np.linalg.norm(apart, 4, axis=2) + np.eye(len(at)) * 2
+        distance = np.linalg.norm(apart, 4, axis=2) + itself
         if distance.min() > 1.1:
             break
         push = (apart * np.maximum(1.15 / distance - 1, 0)[..., None]).sum(axis=1)

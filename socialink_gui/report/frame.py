@@ -9,7 +9,6 @@ from socialink.study import Study
 from socialink.ties.parameters import METHODS, TieParameters
 from socialink_gui.blocks import Note
 from socialink_gui.i18n import tr
-from socialink_gui.pages.schoolyard.results import part_names, proximity_of
 from socialink_gui.report.content import Report
 from socialink_gui.report.parameters import ReportParameters
 
@@ -68,8 +67,12 @@ def report_title(study: Study, subject: str) -> str:
 
 
 def _period(report: Report) -> str:
-    if report.subject == "schoolyard" and len(part_names(report.study)) > 1:
-        return proximity_of(report.study).part.name
+    if report.subject == "schoolyard":
+        # Here, so that a class or student report does not load the Schoolyard page.
+        from socialink_gui.pages.schoolyard.results import part_names, proximity_of
+
+        if len(part_names(report.study)) > 1:
+            return proximity_of(report.study).part.name
     span = report.study.period().span()
     if span is None or not is_dated(span):
         return ""

@@ -13,12 +13,13 @@ import numpy as np
 from numba import njit
 
 from socialink.arrays import batch_cuts
+from socialink.data.reading import limits
 from socialink.errors import InputError
 from socialink.progress import SILENT, Progress, Result
 from socialink.ties.prefetch import prefetch
 from socialink.ties.visits import Visits
 
-MAX_STUDENTS = 1_000_000
+MAX_STUDENTS = limits.STUDENTS
 MAX_MEETINGS = 20_000_000_000
 # Small enough to stay in the processor's cache, and to finish in a few milliseconds.
 BATCH_VISITS_SEEN = 300_000
